@@ -1,0 +1,44 @@
+//! Families: which heap sizes, heaps or edges may occur in a position.
+
+use itertools::Itertools;
+
+/// The heap sizes that may occur; in other games, the heaps or edges (numbered from 1) that may be non-zero.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Family {
+    members: Vec<u32>,
+}
+
+impl Family {
+    pub(crate) fn new(members: impl IntoIterator<Item = u32>) -> Self {
+        Self { members: members.into_iter().sorted().dedup().collect() }
+    }
+
+    /// The members, in rising order.
+    pub fn members(&self) -> &[u32] {
+        &self.members
+    }
+
+    pub(crate) fn index_of(&self, member: u32) -> Option<usize> {
+        self.members.binary_search(&member).ok()
+    }
+
+    /// The largest member, or 0 if there is none.
+    pub(crate) fn largest(&self) -> u32 {
+        self.members.last().copied().unwrap_or(0)
+    }
+}
+
+/// From heap `start` on, heaps that differ by a multiple of `period` are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct Periodic {
+    pub start: u32,
+    pub period: u32,
+}
+
+impl Periodic {
+    /// The smallest heap that is like `heap`.
+    pub fn representative(self, heap: u64) -> u64 {
+        let start = u64::from(self.start);
+        if heap < start { heap } else { start + (heap - start) % u64::from(self.period) }
+    }
+}

@@ -1,0 +1,25 @@
+//! Tabulates, describes and proves the winning regions of impartial combinatorial games.
+
+mod budget;
+mod error;
+
+mod region;
+
+mod game;
+
+mod certificate;
+
+mod table;
+
+mod fit;
+
+mod prove;
+
+mod run;
+
+mod report;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main as command_line;

@@ -1,0 +1,5 @@
+//! The `nimstrata` command.
+
+fn main() -> std::process::ExitCode {
+    nimstrata::command_line()
+}

@@ -1,0 +1,85 @@
+//! A Boolean combination of atoms, stored as a graph so that a shared condition exists once.
+
+use dashu_int::IBig;
+
+use super::{Atom, Builder};
+
+/// The index of a node in its formula or builder.
+pub type NodeId = usize;
+
+/// One connective or atom. Its operands come earlier in the list of nodes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Node {
+    Constant(bool),
+    Atom(Atom),
+    Not(NodeId),
+    And(Vec<NodeId>),
+    Or(Vec<NodeId>),
+    /// A condition, the value where it holds, and the value elsewhere.
+    If([NodeId; 3]),
+}
+
+impl Node {
+    /// The nodes that this one is made from.
+    pub fn operands(&self) -> &[NodeId] {
+        match self {
+            Self::Constant(_) | Self::Atom(_) => &[],
+            Self::Not(operand) => std::slice::from_ref(operand),
+            Self::And(operands) | Self::Or(operands) => operands,
+            Self::If(operands) => operands,
+        }
+    }
+}
+
+/// A Boolean combination of linear inequalities and congruences that says which positions are P.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Formula {
+    /// Operands come before their users, the root is last, and the root reaches every node.
+    pub(super) nodes: Vec<Node>,
+}
+
+impl Formula {
+    pub(crate) fn constant(value: bool) -> Self {
+        Self { nodes: vec![Node::Constant(value)] }
+    }
+
+    /// Every node, operands before their users and the root last.
+    pub(crate) fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub(crate) fn root(&self) -> NodeId {
+        self.nodes.len() - 1
+    }
+
+    /// The distinct atoms.
+    pub(crate) fn atoms(&self) -> impl Iterator<Item = &Atom> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Atom(atom) => Some(atom),
+            _ => None,
+        })
+    }
+
+    /// Whether the formula is true at `point`, which has a value for each variable.
+    pub(crate) fn holds<T: Copy + Into<IBig>>(&self, point: &[T]) -> bool {
+        let mut values: Vec<bool> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            values.push(match node {
+                Node::Constant(value) => *value,
+                Node::Atom(atom) => atom.holds(point),
+                Node::Not(operand) => !values[*operand],
+                Node::And(operands) => operands.iter().all(|&operand| values[operand]),
+                Node::Or(operands) => operands.iter().any(|&operand| values[operand]),
+                Node::If([condition, then, otherwise]) => values[if values[*condition] { *then } else { *otherwise }],
+            });
+        }
+        values[self.root()]
+    }
+
+    /// The formula with each atom replaced by what `replace` builds.
+    pub(crate) fn map_atoms(&self, replace: impl FnMut(&mut Builder, &Atom) -> NodeId) -> Self {
+        let mut builder = Builder::default();
+        let root = builder.import_with(self, replace);
+        builder.finish(root)
+    }
+}

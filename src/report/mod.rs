@@ -1,0 +1,1 @@
+//! Markdown, HTML and plots. Computes no outcomes, fits or proofs.

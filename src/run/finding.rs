@@ -1,0 +1,102 @@
+//! What a run has found: descriptions, their statuses and the evidence for them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Family, Game, Outcome, Pattern, Periodic, Split};
+use crate::region::Formula;
+
+/// How far a description can be trusted, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Not reached yet.
+    Pending,
+    /// No description matches the data.
+    Failed,
+    /// It matches all data, but has passed no test on held-out data.
+    Unstable,
+    /// It matches all data, and predicted a held-out shell at least a quarter deeper than what it was fitted on.
+    Conjectured,
+    /// The checker accepted a certificate that covers every position.
+    Proved,
+}
+
+/// The state of some subfamilies that share one description.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub scope: Pattern,
+    pub status: Status,
+    /// When a position in `scope` is P. It is the best attempt if the status is failed, and `None` if there is none.
+    pub formula: Option<Formula>,
+    pub evidence: Evidence,
+}
+
+/// The data behind a status.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The data that the description was fitted on, in words: `size <= 173`.
+    pub fitted_on: Option<String>,
+    pub fitted_points: u64,
+    /// The deeper data that it predicted, in words.
+    pub tested_on: Option<String>,
+    pub tested_points: u64,
+    /// How often deeper data refuted the description before this one.
+    pub refits: u32,
+    /// The smallest positions that the description gets wrong.
+    pub misses: Vec<Miss>,
+    /// Why work on it ended, as a sentence.
+    pub stopped: String,
+    /// Where its time went, by phase.
+    pub times: Vec<(String, Duration)>,
+}
+
+/// A position that a description gets wrong, with its true outcome.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Miss {
+    pub position: Vec<u64>,
+    pub outcome: Outcome,
+}
+
+/// Replacing the heaps `from` by the heaps `to` keeps the outcome beside any heaps up to `proved_to`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reduction {
+    pub from: Vec<u32>,
+    pub to: Vec<u32>,
+    pub proved_to: u32,
+}
+
+/// One proved step of the climb: the heaps of the closure up to `heap`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rung {
+    pub heap: u32,
+    pub atoms: u64,
+    /// How many candidate regions were tried.
+    pub rounds: u32,
+    pub time: Duration,
+}
+
+/// How far the search for a proof got.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProofProgress {
+    pub rungs: Vec<Rung>,
+    pub reductions: Vec<Reduction>,
+    /// Why it ended short of the whole family, as a sentence.
+    pub stopped: Option<String>,
+}
+
+/// Everything that a run has found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Discovery {
+    /// The game and its family, or `None` for a user's own table.
+    pub subject: Option<(Game, Family)>,
+    /// Set when the run covers all heap sizes: the last variables then count whole classes of heaps.
+    pub periodic: Option<Periodic>,
+    pub title: String,
+    pub variables: Vec<String>,
+    pub split: Split,
+    /// Their scopes are disjoint, and together cover the family.
+    pub findings: Vec<Finding>,
+    pub proof: ProofProgress,
+}

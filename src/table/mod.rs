@@ -1,0 +1,1 @@
+//! Exact outcomes. Knows nothing of regions.
