@@ -42,6 +42,9 @@ pub struct Evidence {
     /// The deeper data that it predicted, in words.
     pub tested_on: Option<String>,
     pub tested_points: u64,
+    /// Where deepening stands, so that it can go on from there. `None` for data that did not come from deepening.
+    #[serde(default)]
+    pub depths: Option<Depths>,
     /// How often deeper data refuted the description before this one.
     pub refits: u32,
     /// The smallest positions that the description gets wrong.
@@ -50,6 +53,15 @@ pub struct Evidence {
     pub stopped: String,
     /// Where its time went, by phase.
     pub times: Vec<(String, Duration)>,
+}
+
+/// How deep the data behind a description goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Depths {
+    /// The depth that it was fitted on.
+    pub fitted: u64,
+    /// The greatest depth that it was compared with.
+    pub checked: u64,
 }
 
 /// A position that a description gets wrong, with its true outcome.

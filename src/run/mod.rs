@@ -5,4 +5,4 @@ mod finding;
 pub mod units;
 
 pub use events::{Event, Events};
-pub use finding::{Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung, Status};
+pub use finding::{Depths, Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung, Status};
