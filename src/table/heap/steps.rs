@@ -1,0 +1,68 @@
+//! The moves of a heap, factored by their largest part so that they can be undone all at once.
+
+use foldhash::HashMap;
+
+pub type StepId = u32;
+
+/// Changes nothing.
+pub const IDENTITY: StepId = 0;
+
+/// Takes a set to the positions that one of some options leads into, and lowers the budget.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Step {
+    /// One more than the highest level that an option has a part on, or 0 if none has any.
+    pub height: u32,
+    /// How much less budget the result has than the argument.
+    pub drop: u32,
+    /// For each number of parts on that level, what the options with so many do below it.
+    pub branches: Vec<(u32, StepId)>,
+}
+
+pub struct Steps {
+    list: Vec<Step>,
+    ids: HashMap<Step, StepId>,
+}
+
+impl Steps {
+    pub fn new() -> Self {
+        let mut steps = Self { list: Vec::new(), ids: HashMap::default() };
+        steps.add(Step { height: 0, drop: 0, branches: Vec::new() });
+        steps
+    }
+
+    pub fn get(&self, id: StepId) -> &Step {
+        &self.list[id as usize]
+    }
+
+    fn add(&mut self, step: Step) -> StepId {
+        *self.ids.entry(step).or_insert_with_key(|step| {
+            self.list.push(step.clone());
+            self.list.len() as StepId - 1
+        })
+    }
+
+    /// The step for `options`, of which there is at least one, and none costs more than `drop`.
+    pub fn of_options(&mut self, options: &[Vec<u16>], drop: u32, costs: &[u32]) -> StepId {
+        let mut options: Vec<&[u16]> = options.iter().map(Vec::as_slice).collect();
+        options.sort_unstable();
+        self.of_sorted(&options, drop, costs)
+    }
+
+    fn of_sorted(&mut self, options: &[&[u16]], drop: u32, costs: &[u32]) -> StepId {
+        let Some(&top) = options.last().and_then(|option| option.first()) else {
+            return self.add(Step { height: 0, drop, branches: Vec::new() });
+        };
+        let parts_on_top = |option: &[u16]| option.iter().take_while(|&&part| part == top).count();
+        let lower = options.partition_point(|option| option.first() != Some(&top));
+        let mut branches = Vec::new();
+        if lower > 0 {
+            branches.push((0, self.of_sorted(&options[..lower], drop, costs)));
+        }
+        for group in options[lower..].chunk_by(|a, b| parts_on_top(a) == parts_on_top(b)) {
+            let parts = parts_on_top(group[0]);
+            let rests: Vec<_> = group.iter().map(|option| &option[parts..]).collect();
+            branches.push((parts as u32, self.of_sorted(&rests, drop - parts as u32 * costs[top as usize], costs)));
+        }
+        self.add(Step { height: u32::from(top) + 1, drop, branches })
+    }
+}
