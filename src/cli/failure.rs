@@ -6,6 +6,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnost
 
 use crate::budget::Stop;
 use crate::error::{InputError, Place};
+use crate::run::RunError;
 
 /// The most characters of a line that are shown on each side of a fault.
 const CONTEXT_CHARS: usize = 60;
@@ -34,6 +35,16 @@ pub enum Failure {
     Output(#[from] io::Error),
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Input(error) => error.into(),
+            RunError::Stopped(stop) => stop.into(),
+            other => Self::other(other),
+        }
+    }
 }
 
 impl Failure {

@@ -1,8 +1,16 @@
 //! The discovery loop, its limits and the run folder. Knows nothing of the terminal.
 
+pub mod disk;
+mod error;
 mod events;
 mod finding;
+mod partition;
+mod summary;
+pub mod tables;
 pub mod units;
 
+pub use error::RunError;
 pub use events::{Event, Events};
 pub use finding::{Depths, Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung, Status};
+pub use summary::{Group, Tally};
+pub use tables::Tables;

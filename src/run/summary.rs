@@ -1,0 +1,91 @@
+//! A run's findings in sum: counts by status, and the subfamilies that share a description.
+
+use dashu_int::UBig;
+use hashbrown::HashMap;
+use itertools::Itertools;
+
+use super::{Discovery, Finding, Status};
+use crate::region::Formula;
+
+/// The number of subfamilies with each status.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    counts: [UBig; 5],
+}
+
+impl Tally {
+    pub fn of(&self, status: Status) -> &UBig {
+        &self.counts[status as usize]
+    }
+
+    pub fn total(&self) -> UBig {
+        self.counts.iter().sum()
+    }
+}
+
+/// Findings with one status and one description.
+#[derive(Clone, Debug)]
+pub struct Group<'a> {
+    pub status: Status,
+    pub formula: Option<&'a Formula>,
+    /// Never empty.
+    pub findings: Vec<&'a Finding>,
+}
+
+impl Status {
+    /// Every status, from the most trusted to the least.
+    pub(crate) const ALL: [Self; 5] = [Self::Proved, Self::Conjectured, Self::Unstable, Self::Failed, Self::Pending];
+
+    /// Whether it is proved or conjectured.
+    pub fn is_settled(self) -> bool {
+        self >= Self::Conjectured
+    }
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Pending => "pending",
+            Self::Failed => "failed",
+            Self::Unstable => "unstable",
+            Self::Conjectured => "conjectured",
+            Self::Proved => "proved",
+        })
+    }
+}
+
+impl Discovery {
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for finding in &self.findings {
+            tally.counts[finding.status as usize] += self.split.count(&finding.scope);
+        }
+        tally
+    }
+
+    /// The status of the least trusted subfamily.
+    pub fn least_status(&self) -> Status {
+        self.findings.iter().map(|finding| finding.status).min().unwrap_or(Status::Pending)
+    }
+
+    /// The findings by status and description, in order of their first subfamily.
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        let mut groups: Vec<Group> = Vec::new();
+        let mut places = HashMap::new();
+        for finding in &self.findings {
+            let (status, formula) = (finding.status, finding.formula.as_ref());
+            let place = *places.entry((status, formula)).or_insert(groups.len());
+            if place == groups.len() {
+                groups.push(Group { status, formula, findings: Vec::new() });
+            }
+            groups[place].findings.push(finding);
+        }
+        groups
+    }
+
+    /// The comparisons and congruences in all distinct descriptions. A failed attempt is not a description.
+    pub fn atoms(&self) -> usize {
+        let described = self.findings.iter().filter(|finding| finding.status != Status::Failed);
+        described.filter_map(|finding| finding.formula.as_ref()).unique().map(|formula| formula.atoms().count()).sum()
+    }
+}
