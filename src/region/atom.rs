@@ -15,6 +15,19 @@ impl Form {
         Self { terms: coefficients.into_iter().enumerate().filter(|&(_, coefficient)| coefficient != 0).collect() }
     }
 
+    /// The form with these pairs of a variable and its coefficient. No variable may occur twice.
+    pub fn from_terms(terms: impl IntoIterator<Item = (usize, i64)>) -> Self {
+        let mut terms: Vec<_> = terms.into_iter().filter(|&(_, coefficient)| coefficient != 0).collect();
+        terms.sort_unstable();
+        Self { terms }
+    }
+
+    /// The form with every sign changed, unless a coefficient would overflow.
+    pub fn negated(&self) -> Option<Self> {
+        let terms = self.terms.iter().map(|&(variable, coefficient)| Some((variable, coefficient.checked_neg()?)));
+        Some(Self { terms: terms.collect::<Option<_>>()? })
+    }
+
     /// The sum of the given variables, each counted once.
     pub fn sum_of(variables: impl IntoIterator<Item = usize>) -> Self {
         let mut terms: Vec<_> = variables.into_iter().map(|variable| (variable, 1)).collect();

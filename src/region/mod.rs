@@ -3,7 +3,17 @@
 mod atom;
 mod builder;
 mod formula;
+mod lexer;
+mod outline;
+mod parse;
+mod print;
+mod statement;
+mod sum;
 
 pub use atom::{Atom, Form, Test};
 pub use builder::Builder;
 pub use formula::{Formula, Node, NodeId};
+pub use lexer::is_keyword;
+pub use outline::{Clause, Outline};
+pub use statement::{Side, Statement};
+pub use sum::Relation;

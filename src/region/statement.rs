@@ -1,0 +1,130 @@
+//! An atom as a mathematician would write it, with terms moved to the side where they are positive.
+
+use std::fmt;
+
+use super::{Atom, Form, Relation, Test};
+
+/// Multiples of named things, plus a constant.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Side {
+    pub terms: Vec<(i128, String)>,
+    pub constant: i128,
+}
+
+/// A comparison or congruence, or the negation of one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Statement {
+    Comparison {
+        left: Side,
+        relation: Relation,
+        right: Side,
+    },
+    Parity {
+        side: Side,
+        odd: bool,
+    },
+    /// `side` leaves `residue` when divided by `modulus`, or does not if `holds` is false.
+    Congruence {
+        side: Side,
+        residue: u64,
+        modulus: u64,
+        holds: bool,
+    },
+}
+
+impl Side {
+    /// The form with its positive terms first.
+    pub(super) fn of(form: &Form, variables: &[String]) -> Self {
+        let named = form.terms().iter().map(|&(variable, factor)| (factor.into(), variables[variable].clone()));
+        let mut terms: Vec<(i128, String)> = named.collect();
+        terms.sort_by_key(|&(factor, _)| factor < 0);
+        Self { terms, constant: 0 }
+    }
+
+    /// Writes the side, with `name` applied to each name and `times` between it and its coefficient.
+    pub fn write(&self, times: &str, name: impl Fn(&str) -> String) -> String {
+        let terms = self.terms.iter().map(|(factor, named)| match factor.unsigned_abs() {
+            1 => (*factor < 0, name(named)),
+            size => (*factor < 0, format!("{size}{times}{}", name(named))),
+        });
+        let constant = (self.constant != 0 || self.terms.is_empty())
+            .then(|| (self.constant < 0, self.constant.unsigned_abs().to_string()));
+        let signed = terms.chain(constant).enumerate().map(|(index, (negative, text))| match (index, negative) {
+            (0, false) => text,
+            (0, true) => format!("-{text}"),
+            (_, false) => format!(" + {text}"),
+            (_, true) => format!(" - {text}"),
+        });
+        signed.collect()
+    }
+}
+
+impl Statement {
+    /// That `side`, which has no constant, passes `test`.
+    pub(super) fn new(side: Side, test: Test) -> Self {
+        let (relation, bound) = match test {
+            Test::AtLeast(bound) => (Relation::AtLeast, bound),
+            Test::AtMost(bound) => (Relation::AtMost, bound),
+            Test::Equals(bound) => (Relation::Equals, bound),
+            Test::Congruent { residue, modulus: 2 } => return Self::Parity { side, odd: residue == 1 },
+            Test::Congruent { residue, modulus } => return Self::Congruence { side, residue, modulus, holds: true },
+        };
+        let (positive, mut negative): (Vec<_>, Vec<_>) = side.terms.into_iter().partition(|&(factor, _)| factor > 0);
+        negative.iter_mut().for_each(|(factor, _)| *factor = -*factor);
+        let (left, relation, right) = if positive.is_empty() {
+            (negative, relation.mirrored(), Side { terms: positive, constant: -bound })
+        } else {
+            (positive, relation, Side { terms: negative, constant: bound })
+        };
+        Self::Comparison { left: Side { terms: left, constant: 0 }, relation, right }
+    }
+
+    pub(super) fn negated(mut self) -> Self {
+        match &mut self {
+            Self::Parity { odd: flag, .. } | Self::Congruence { holds: flag, .. } => *flag = !*flag,
+            Self::Comparison { relation, .. } => {
+                *relation = match relation {
+                    Relation::Less => Relation::AtLeast,
+                    Relation::AtMost => Relation::Greater,
+                    Relation::Equals => Relation::Differs,
+                    Relation::Differs => Relation::Equals,
+                    Relation::AtLeast => Relation::Less,
+                    Relation::Greater => Relation::AtMost,
+                }
+            }
+        }
+        self
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.write(" ", str::to_owned))
+    }
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Comparison { left, relation, right } => write!(f, "{left} {} {right}", relation.sign()),
+            Self::Parity { side, odd } => write!(f, "{side} {}", if *odd { "odd" } else { "even" }),
+            Self::Congruence { side, residue, modulus, holds } => {
+                write!(f, "{side} {} {residue} mod {modulus}", if *holds { "=" } else { "!=" })
+            }
+        }
+    }
+}
+
+impl Form {
+    /// The form as text, such as `n2 + n6 - 2 n12`.
+    pub fn show(&self, variables: &[String]) -> String {
+        Side::of(self, variables).to_string()
+    }
+}
+
+impl Atom {
+    /// The atom as text, such as `n2 + n6 >= 2 n12 + 1`.
+    pub fn show(&self, variables: &[String]) -> String {
+        Statement::new(Side::of(&self.form, variables), self.test).to_string()
+    }
+}

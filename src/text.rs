@@ -1,0 +1,162 @@
+//! Reads text as people really save it: any common encoding, line ending, dash or way to write a whole number.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::error::InputError;
+
+/// The largest game file, graph file, plan or region file.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Reads a text file of at most 64 MiB; see [`decode`].
+pub fn read(path: &Path) -> Result<String, InputError> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+/// Reads a text file of at most `limit` bytes; see [`decode`].
+pub fn read_up_to(path: &Path, limit: u64) -> Result<String, InputError> {
+    let unreadable = |cause| InputError::new(format!("cannot read {}: {cause}", path.display()));
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
+    let stated = file.metadata().map_err(unreadable)?.len();
+    if stated > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
+        return Err(InputError::new(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
+    }
+    let text = decode(bytes);
+    if text.contains('\0') {
+        return Err(InputError::new(format!("{} is not a text file", path.display()))
+            .with_help("save it as plain text, or as CSV if it is a spreadsheet"));
+    }
+    Ok(text)
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252. The result has no byte-order mark, and its lines end in `\n`.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect_vec())
+    };
+    let text = match bytes[..] {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|bad| bad.as_bytes().iter().map(windows_1252).collect()),
+    };
+    normalize(text)
+}
+
+/// Drops a byte-order mark and a final Ctrl-Z, and ends every line in `\n`.
+pub fn normalize(text: String) -> String {
+    let bare = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
+    if bare.len() == text.len() && !text.contains('\r') {
+        return text;
+    }
+    bare.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn windows_1252(&byte: &u8) -> char {
+    match byte {
+        0x85 => '…',
+        0x91 => '‘',
+        0x92 => '’',
+        0x93 => '“',
+        0x94 => '”',
+        0x96 => '–',
+        0x97 => '—',
+        _ => char::from(byte),
+    }
+}
+
+/// Whether `character` is a hyphen, or a dash or minus sign pasted in its place.
+pub fn is_minus(character: char) -> bool {
+    matches!(character, '-' | '−' | '‐' | '‑' | '‒' | '–' | '—' | '－')
+}
+
+/// Whether `character` is white space or invisible.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{2060}')
+}
+
+/// The value of `3`, `+3`, `−3`, `3.0` or `3e2`, if it is a whole number that fits.
+pub fn integer(text: &str) -> Option<i128> {
+    if let Ok(plain) = text.parse() {
+        return Some(plain);
+    }
+    let text = text.trim_matches(is_blank);
+    let negative = text.strip_prefix(is_minus);
+    let unsigned = negative.or(text.strip_prefix('+')).unwrap_or(text);
+    let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<u8>().ok()?),
+        None => (unsigned, 0),
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    if whole.is_empty() || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let scale = 10i128.checked_pow(u32::from(exponent).checked_sub(fraction.len().try_into().ok()?)?)?;
+    let magnitude = format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(scale)?;
+    Some(if negative.is_some() { -magnitude } else { magnitude })
+}
+
+/// Where `part`, which must be a slice of `text`, lies in it.
+pub fn span_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
+}
+
+/// `a, b or c`, with the middle of a long list left out.
+pub fn one_of(choices: &[impl AsRef<str>]) -> String {
+    match choices {
+        [] => "nothing".to_owned(),
+        [only] => only.as_ref().to_owned(),
+        [most @ .., last] => {
+            let gap = if most.len() > 12 { ", …" } else { "" };
+            format!("{}{gap} or {}", most.iter().take(12).map(AsRef::as_ref).join(", "), last.as_ref())
+        }
+    }
+}
+
+/// `text` on one line, with no control characters: safe inside a comment of any language.
+pub fn one_line(text: &str) -> String {
+    text.split(|character: char| character.is_control() || is_blank(character))
+        .filter(|word| !word.is_empty())
+        .join(" ")
+}
+
+/// The start of `text`, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    let start = one_line(&text.chars().take(40).collect::<String>());
+    if text.chars().nth(40).is_some() { start + "…" } else { start }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_ending_reads_alike() {
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| "\u{FEFF}misère\r\n–1".encode_utf16().flat_map(bytes).collect();
+        let saved: [Vec<u8>; 5] = [
+            "\u{FEFF}misère\r\n–1".into(),
+            "misère\r–1".into(),
+            b"mis\xE8re\n\x961".into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(bytes), "misère\n–1");
+        }
+    }
+
+    #[test]
+    fn whole_numbers_are_read_exactly() {
+        for (text, value) in [(" 3.0 ", 3), ("+3", 3), ("−3.00", -3), ("1.5E+01", 15), ("3.", 3)] {
+            assert_eq!(integer(text), Some(value), "{text}");
+        }
+        for text in ["", "-", "3.5", "1e-1", "1.25e1", "--3", "3 4", "1e99", ".0"] {
+            assert_eq!(integer(text), None, "{text}");
+        }
+    }
+}
