@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagram, heap};
+use super::{Dense, Diagram, heap};
 use crate::budget::{Budget, Stop};
 use crate::error::InputError;
 use crate::game::{Family, Game, Kind, Outcome};
@@ -16,7 +16,7 @@ pub enum Bound {
     /// Exactly the positions with at most this many beans.
     Size(u64),
     /// The positions within this depth, by a measure that is derived from the rules: a cost for each heap size in a
-    /// heap game, and the largest entry in other games.
+    /// heap game, and the largest entry in other games (or the size, if a move can raise an entry).
     Depth(u64),
 }
 
@@ -62,6 +62,7 @@ pub struct Table {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Data {
     Diagram(Diagram),
+    Dense(Dense),
 }
 
 impl Table {
@@ -76,7 +77,7 @@ impl Table {
         }
         let data = match &game.kind {
             Kind::Heap(rules) => Data::Diagram(heap::tabulate(rules, game.convention, family, bound, budget)?),
-            _ => return Err(InputError::new("only heap games can be tabulated").into()),
+            _ => Data::Dense(Dense::within(game, family, bound, budget)?),
         };
         Ok(Self { family: family.clone(), bound, data })
     }
@@ -98,6 +99,7 @@ impl Table {
                 let too_large = matches!(self.bound, Bound::Size(size) if self.depth_of(position) > size);
                 if too_large || position.len() != diagram.levels().len() { None } else { diagram.outcome(position) }
             }
+            Data::Dense(dense) => dense.outcome(position).filter(|_| dense.depth_of(position) <= self.bound.limit()),
         }
     }
 
@@ -107,6 +109,7 @@ impl Table {
             Data::Diagram(diagram) => (diagram.levels().iter().zip(position))
                 .map(|(level, count)| count.saturating_mul(self.cost_of(*level)))
                 .fold(0, u64::saturating_add),
+            Data::Dense(dense) => dense.depth_of(position),
         }
     }
 
@@ -117,10 +120,12 @@ impl Table {
         }
     }
 
-    /// What one unit of each variable adds to [`Self::depth_of`]: 0 for a variable that is unbounded.
+    /// What one unit of each variable adds to [`Self::depth_of`]: 0 for a variable that is unbounded, or
+    /// that has a bound of its own, as the token and the sides of a box have.
     pub fn costs(&self) -> Vec<u64> {
         match &self.data {
             Data::Diagram(diagram) => diagram.levels().iter().map(|&level| self.cost_of(level)).collect(),
+            Data::Dense(dense) => dense.costs(),
         }
     }
 
@@ -134,6 +139,7 @@ impl Table {
     pub(crate) fn diagram(&self) -> Option<&Diagram> {
         match &self.data {
             Data::Diagram(diagram) => Some(diagram),
+            Data::Dense(_) => None,
         }
     }
 
@@ -143,6 +149,7 @@ impl Table {
             family.members().iter().map(|&member| self.family.index_of(member)).collect::<Option<_>>()?;
         let data = match &self.data {
             Data::Diagram(diagram) => Data::Diagram(diagram.restrict(&kept)),
+            Data::Dense(dense) => Data::Dense(dense.restrict(&kept)),
         };
         Some(Self { family: family.clone(), bound: self.bound, data })
     }
@@ -151,6 +158,7 @@ impl Table {
     pub(crate) fn bytes_held(&self) -> u64 {
         match &self.data {
             Data::Diagram(diagram) => diagram.bytes() as u64,
+            Data::Dense(dense) => dense.bytes() as u64,
         }
     }
 }

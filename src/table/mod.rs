@@ -1,14 +1,20 @@
 //! Exact outcomes. Knows nothing of regions.
 
+mod dense;
 mod diagram;
 mod facade;
+mod grundy;
 mod heap;
+mod play;
 mod points;
 mod saved;
 mod search;
 #[cfg(test)]
 mod tests;
 
+pub use dense::Dense;
 pub use diagram::{Diagram, Level, N_LEAF, Node, NodeId, P_LEAF};
 pub use facade::{Bound, Table, TableError};
+pub use grundy::GrundySequence;
+pub use play::{Options, Overflow, SearchError, Solver, option_count};
 pub use search::Search;

@@ -39,6 +39,7 @@ impl Table {
             Data::Diagram(diagram) => (self.costs().into_iter().zip(settled_counts(diagram)))
                 .map(|(cost, settled)| limit.checked_div(cost).unwrap_or(settled + limit / 4))
                 .collect(),
+            Data::Dense(dense) => dense.reach(limit),
         }
     }
 
@@ -47,7 +48,7 @@ impl Table {
         let axes = itertools::izip!(self.reach(), self.costs(), &split.moduli, &pattern.residues);
         let axes = axes.map(|(last, cost, &modulus, residue)| {
             let (first, step) = residue.map_or((0, 1), |residue| (residue.into(), modulus.into()));
-            Axis { first, step, last: if cost == 0 { last.max(first) } else { last }, cost }
+            Axis { first, step, last: if cost == 0 && self.diagram().is_some() { last.max(first) } else { last }, cost }
         });
         (axes.collect(), self.bound.limit())
     }

@@ -3,13 +3,14 @@
 use super::diagram::{DiagramBuilder, shortest_loop};
 use super::facade::Data;
 use super::heap::budget_for;
-use super::{Bound, Diagram, Level, Node, NodeId, Table};
+use super::{Bound, Dense, Diagram, Level, Node, NodeId, Table};
 use crate::error::InputError;
 use crate::game::Family;
 
 const MAGIC: &[u8] = b"nimstrata table\n";
 const VERSION: u64 = 1;
 const DIAGRAM: u64 = 0;
+const DENSE: u64 = 1;
 
 impl Table {
     /// The table as bytes that [`Self::from_bytes`] reads. They do not name the game.
@@ -21,6 +22,7 @@ impl Table {
         put(&mut out, members.iter().map(|&member| member.into()));
         match &self.data {
             Data::Diagram(diagram) => put_diagram(&mut out, diagram),
+            Data::Dense(dense) => put(&mut out, [DENSE].into_iter().chain(dense.to_numbers())),
         }
         out.extend(checksum(&out));
         out
@@ -102,6 +104,7 @@ impl Reader<'_> {
         let members = self.list().filter(|members| members.is_sorted_by(|a, b| a < b) && !members.contains(&0))?;
         let data = match self.number()? {
             DIAGRAM => Data::Diagram(self.diagram(&members, bound)?),
+            DENSE => Data::Dense(Dense::from_numbers(members.len(), || self.number())?),
             _ => return None,
         };
         Some(Table { family: Family::new(members), bound, data })
