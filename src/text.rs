@@ -100,6 +100,39 @@ pub fn integer(text: &str) -> Option<i128> {
     Some(if negative.is_some() { -magnitude } else { magnitude })
 }
 
+/// TOML with what a word processor or a paper put in place of quotes, minus signs and spaces mended, outside strings.
+pub fn plain_toml(text: &str) -> String {
+    let mut closing: &[char] = &[];
+    let mut escaped = false;
+    let mut mend = |character: char| {
+        if std::mem::take(&mut escaped) {
+            return character;
+        }
+        let inside = !closing.is_empty();
+        if inside && character != '\n' && !closing.contains(&character) {
+            escaped = character == '\\' && closing[0] == '"';
+            return character;
+        }
+        closing = match character {
+            _ if inside => &[],
+            '"' => &['"'],
+            '\'' => &['\''],
+            '“' | '„' | '”' => &['"', '”', '“'],
+            '‘' => &['\'', '’'],
+            '#' => &['\n'],
+            _ => &[],
+        };
+        match character {
+            '“' | '„' | '”' => '"',
+            '‘' | '’' => '\'',
+            _ if is_minus(character) => '-',
+            _ if is_blank(character) && character != '\n' => ' ',
+            _ => character,
+        }
+    };
+    normalize(text.to_owned()).chars().map(&mut mend).collect()
+}
+
 /// Where `part`, which must be a slice of `text`, lies in it.
 pub fn span_of(part: &str, text: &str) -> Range<usize> {
     let start = part.as_ptr() as usize - text.as_ptr() as usize;

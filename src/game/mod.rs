@@ -1,7 +1,9 @@
 //! Rules, positions, families and their notation. Knows nothing of tables.
 
 mod bits;
+mod custom;
 mod family;
+mod file;
 mod graph;
 mod heap;
 mod list;
@@ -12,8 +14,12 @@ mod outcome;
 mod position;
 mod rules;
 mod subfamily;
+mod termination;
 mod vector;
+mod within;
 
+pub use custom::Rules;
+pub use names::Setup;
 pub use family::{Family, Periodic};
 pub use heap::HeapRules;
 pub use notation::{FamilyChoice, parse_heaps, show_heaps};

@@ -1,9 +1,11 @@
 //! What the GAME argument may be: a name, an octal code, a graph or a file.
 
+use std::path::Path;
+
 use super::vector::{self, MAX_HEAPS};
-use super::{Convention, Game, HeapRules, Kind, graph};
+use super::{Convention, Game, HeapRules, Kind, file, graph};
 use crate::error::{InputError, near_miss};
-use crate::text::{excerpt, integer, is_blank, span_of};
+use crate::text::{self, excerpt, integer, is_blank, span_of};
 
 const OCTAL_NAMES: [(&str, &str); 4] =
     [("beans", "0.7[1]"), ("kayles", "0.77"), ("dawsons-kayles", "0.07"), ("dawsons-chess", "0.137")];
@@ -17,12 +19,67 @@ const OTHER_NAMES: [(&str, &str); 5] = [
     ("graph", "graph:C4"),
 ];
 
+/// A game, and what its description says about where play starts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub game: Game,
+    /// The token's vertex.
+    pub start: Option<usize>,
+    /// The weight of each edge.
+    pub weights: Option<Vec<u64>>,
+}
+
+impl From<Game> for Setup {
+    fn from(game: Game) -> Self {
+        Self { game, start: None, weights: None }
+    }
+}
+
 impl Game {
     /// The game that `spec` names: `beans`, an octal code, `graph:C4`, `circular-nim:5,2`, `slow-nim:4,2`, `nim:3`,
     /// `wythoff` or the path of a file. Heap games are misère and others normal, unless `convention` or the file says.
     pub fn parse(spec: &str, convention: Option<Convention>) -> Result<Self, InputError> {
-        let (name, kind) = built_in(spec.trim_matches(is_blank))?;
-        Ok(Self::new(name, kind, convention))
+        Ok(Self::load(spec, convention)?.game)
+    }
+
+    /// Like [`Game::parse`], with the weights and the token's vertex that an edge list or a game file gives.
+    pub(crate) fn load(spec: &str, convention: Option<Convention>) -> Result<Setup, InputError> {
+        Self::load_from(Path::new(""), spec, convention)
+    }
+
+    /// Like [`Game::load`], for a `spec` written in a file of `folder`, which relative paths then start from.
+    pub(crate) fn load_from(folder: &Path, spec: &str, convention: Option<Convention>) -> Result<Setup, InputError> {
+        let spec = spec.trim_matches(is_blank);
+        let graph = spec.split_once(':').filter(|(kind, _)| kind.trim().eq_ignore_ascii_case("graph"));
+        let typed_path = graph.map_or(spec, |(_, graph)| graph.trim());
+        let path = folder.join(typed_path);
+        let is_file = !typed_path.is_empty() && (path.exists() && !path.is_dir() || looks_like_a_path(typed_path));
+        let mut setup = match Self::built_in(spec) {
+            Err(_) if is_file => from_file(&path)?,
+            built_in => built_in?,
+        };
+        setup.game.convention = convention.unwrap_or(setup.game.convention);
+        Ok(setup)
+    }
+
+    /// The game that `spec` describes in full, under its usual convention. No file is read.
+    pub(crate) fn built_in(spec: &str) -> Result<Setup, InputError> {
+        match spec.split_once(':') {
+            Some((kind, graph)) if kind.trim().eq_ignore_ascii_case("graph") && !graph.is_empty() => {
+                graph::parse(graph.trim(), spec)
+            }
+            _ => by_name(spec).map(|(name, kind)| Self::new(name, kind, None).into()),
+        }
+    }
+
+    /// Every graph in a file: one edge list, or a line for each graph with its name, its graph6 or its edges.
+    pub(crate) fn graphs_in(path: &Path, convention: Option<Convention>) -> Result<Vec<Setup>, InputError> {
+        let setups = graph::parse_file(&text::read(path)?, &stem(path));
+        let mut setups = setups.map_err(|error| error.in_file(path.display()))?;
+        for setup in &mut setups {
+            setup.game.convention = convention.unwrap_or(setup.game.convention);
+        }
+        Ok(setups)
     }
 
     pub(crate) fn new(name: String, kind: Kind, convention: Option<Convention>) -> Self {
@@ -36,7 +93,32 @@ impl Game {
     }
 }
 
-fn built_in(spec: &str) -> Result<(String, Kind), InputError> {
+/// No name, code or graph6 has a slash, or a point before a letter.
+fn looks_like_a_path(text: &str) -> bool {
+    let has_extension = |(_, ending): (_, &str)| ending.len() > 1 && ending.starts_with(char::is_alphabetic);
+    text.contains('/') || text.rsplit_once('.').is_some_and(has_extension)
+}
+
+fn stem(path: &Path) -> String {
+    text::one_line(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+fn from_file(path: &Path) -> Result<Setup, InputError> {
+    let text = text::read(path)?;
+    let has_a_key = text.lines().any(|line| line.split('#').next().is_some_and(|line| line.contains('=')));
+    let setups = match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("toml") => file::parse(&text, &stem(path)).map(|setup| vec![setup]),
+        _ => graph::parse_file(&text, &stem(path))
+            .or_else(|error| if has_a_key { Ok(vec![file::parse(&text, &stem(path))?]) } else { Err(error) }),
+    };
+    match <[Setup; 1]>::try_from(setups.map_err(|error| error.in_file(path.display()))?) {
+        Ok([only]) => Ok(only),
+        Err(many) => Err(InputError::new(format!("{} holds {} graphs, where one is needed", path.display(), many.len()))
+            .with_help("name one of them, or give the file to `nimstrata batch`")),
+    }
+}
+
+fn by_name(spec: &str) -> Result<(String, Kind), InputError> {
     if spec.starts_with(|first: char| first.is_ascii_digit() || first == '.' || first == '·') {
         let rules = HeapRules::from_code(spec)?;
         return Ok((rules.code().unwrap_or_default(), Kind::Heap(rules)));
@@ -47,10 +129,6 @@ fn built_in(spec: &str) -> Result<(String, Kind), InputError> {
     let example = OTHER_NAMES.iter().find(|(known, _)| *known == name).map(|&(_, example)| example);
     if code.or(example).is_none() {
         return Err(unknown_game(&name).at(spec, span_of(typed, spec)));
-    }
-    if name == "graph" && !argument.is_empty() {
-        let (name, graph) = graph::parse(argument.trim())?;
-        return Ok((format!("graph:{name}"), Kind::Graph(graph)));
     }
     let misused = |message: &str| {
         let place = span_of(if argument.is_empty() { spec } else { argument }, spec);
@@ -86,6 +164,9 @@ fn unknown_game(name: &str) -> InputError {
     let meant = near_miss(name, examples().map(|(name, _)| name));
     let help = match examples().find(|&(name, _)| Some(name) == meant) {
         Some((_, example)) => format!("did you mean `{example}`?"),
+        None if graph::parse(name, name).is_ok() && name.contains(char::is_numeric) => {
+            format!("did you mean `graph:{}`?", name.to_uppercase())
+        }
         None => "a game is beans, an octal code such as 0.07, graph:C4, circular-nim:5,2, slow-nim:4,2, nim:3, \
                  wythoff, or the path of a game file"
             .to_owned(),

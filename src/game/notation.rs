@@ -6,7 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::list::{self, Item};
-use super::{Family, Game, Kind};
+use super::{Family, Game, HeapRules, Kind};
 use crate::error::InputError;
 use crate::text::{excerpt, integer, is_blank, span_of};
 
@@ -38,14 +38,16 @@ impl Game {
     /// Reads a family, or `1..` for all heap sizes.
     pub fn parse_family_choice(&self, text: &str) -> Result<FamilyChoice, InputError> {
         let whole = self.default_family();
-        let largest = whole.as_ref().map_or(MAX_HEAP, Family::largest);
+        let last_member = whole.as_ref().map(Family::largest).or(self.largest_listed_heap());
+        let largest = last_member.unwrap_or(MAX_HEAP);
         let mut members = std::collections::BTreeSet::new();
         for Item { first, last, count, span } in list::items(text, "family")? {
             let refuse = |message: String| InputError::new(message).at(text, span.clone());
             if count.is_some() {
                 return Err(refuse("a family names heap sizes, without counts".into()).with_help("drop the `^` part"));
             }
-            let last = match (first, last, &whole) {
+            let last = match (first, last, last_member) {
+                (0, Some(0), Some(0)) => continue,
                 (0, ..) => return Err(refuse(format!("there is no {} 0: they start at 1", self.member_noun()))),
                 (_, Some(last), _) => last,
                 (_, None, Some(_)) => first.max(largest.into()),
@@ -53,7 +55,7 @@ impl Game {
                 _ => return Err(refuse("a range with no end must start at 1".into()).with_help("`1..` is all heaps")),
             };
             if last > largest.into() {
-                return Err(refuse(match whole {
+                return Err(refuse(match last_member {
                     Some(_) => format!("{} has no {} {last}: the last is {largest}", self.name, self.member_noun()),
                     None => format!("heap size {last} is past the limit of {MAX_HEAP} for a family"),
                 }));
@@ -69,6 +71,14 @@ impl Game {
             Kind::Heap(_) => None,
             Kind::Vector { heaps, .. } => Some(Family::new(1..=*heaps as u32)),
             Kind::Graph(graph) => Some(Family::new(1..=graph.edges.len() as u32)),
+        }
+    }
+
+    /// The heap past which the rules say nothing, in a game whose options are listed.
+    pub(crate) fn largest_listed_heap(&self) -> Option<u32> {
+        match &self.kind {
+            Kind::Heap(HeapRules::Listed(options)) => options.keys().next_back().copied(),
+            _ => None,
         }
     }
 
@@ -91,9 +101,12 @@ impl Game {
     pub(crate) fn parse_position_at(&self, text: &str, start: usize) -> Result<(Family, Vec<u64>), InputError> {
         let Some(family) = self.default_family() else {
             let heaps = parse_heaps(text)?;
-            let sizes: Vec<u32> = heaps.keys().map(|&size| u32::try_from(size)).try_collect().map_err(|_| {
-                InputError::new(format!("a heap is larger than the limit of {}", u32::MAX)).at(text, 0..text.len())
-            })?;
+            let limit = self.largest_listed_heap().unwrap_or(u32::MAX);
+            if let Some(size) = heaps.keys().find(|&&size| size > limit.into()) {
+                let message = format!("heap size {size} is past the limit of {limit} for {}", self.name);
+                return Err(InputError::new(message).at(text, 0..text.len()));
+            }
+            let sizes = heaps.keys().map(|&size| size as u32).collect_vec();
             return Ok((Family::new(sizes), heaps.into_values().collect()));
         };
         let placed = self.token_places().and(text.rsplit_once('@').or(text.rsplit_once("at")));
@@ -141,7 +154,8 @@ impl Game {
     }
 }
 
-fn natural(entry: &str, text: &str) -> Result<u64, InputError> {
+/// The number in `entry`, which is a slice of `text`.
+pub fn natural(entry: &str, text: &str) -> Result<u64, InputError> {
     let number = integer(entry).and_then(|number| u64::try_from(number).ok()).filter(|&number| number <= MAX_COUNT);
     number.ok_or_else(|| {
         InputError::new(format!("`{}` is not a whole number from 0 to 10^19", excerpt(entry)))

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::InputError;
+use crate::text::excerpt;
+
 /// Who wins a position under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Outcome {
@@ -53,5 +56,17 @@ impl fmt::Display for Convention {
             Self::Normal => "normal",
             Self::Misere => "misère",
         })
+    }
+}
+
+impl std::str::FromStr for Convention {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        match text.to_lowercase().replace(['è', 'é'], "e").replace('\u{300}', "").trim().trim_end_matches(" play") {
+            "normal" => Ok(Self::Normal),
+            "misere" => Ok(Self::Misere),
+            _ => Err(InputError::new(format!("`{}` is not a convention", excerpt(text))).with_help("use misere or normal")),
+        }
     }
 }

@@ -127,7 +127,7 @@ fn heap_move(sizes: &[u32], heap: u32, left: &[u32]) -> Move {
 }
 
 impl Move {
-    fn vector(&self) -> Option<&[i64]> {
+    pub(crate) fn vector(&self) -> Option<&[i64]> {
         match self {
             Self::Subtract(vector) | Self::Multiple(vector) => Some(vector),
             _ => None,

@@ -85,9 +85,11 @@ pub struct Token {
     pub starts_line: bool,
 }
 
-/// Whether `word` has a meaning of its own in formulas, so that it cannot name a variable.
-pub fn is_keyword(word: &str) -> bool {
-    keyword(word).is_some()
+/// Whether `word` can name a variable, here and in every language that formulas are exported to.
+pub fn is_variable_name(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_alphabetic())
+        && word.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+        && keyword(word).is_none()
 }
 
 fn keyword(word: &str) -> Option<Symbol> {
@@ -155,6 +157,7 @@ fn unreadable(typed: &str) -> InputError {
         "=<" => "write `<=` for at most",
         "/" => "multiply both sides to clear fractions",
         "^" => "formulas are linear: they have no powers",
+        ":" => "in a region file, header lines come before the formula, and a file holds one description",
         "," => "join conditions with `and` or `or`",
         _ => "a formula looks like `n2 + 2 n6 >= n12 + 1 and n1 even`",
     };

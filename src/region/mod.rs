@@ -2,6 +2,7 @@
 
 mod atom;
 mod builder;
+mod export;
 mod formula;
 mod lexer;
 mod outline;
@@ -9,11 +10,13 @@ mod parse;
 mod print;
 mod statement;
 mod sum;
+mod tidy;
 
 pub use atom::{Atom, Form, Test};
 pub use builder::Builder;
 pub use formula::{Formula, Node, NodeId};
-pub use lexer::is_keyword;
+pub use lexer::is_variable_name;
 pub use outline::{Clause, Outline};
 pub use statement::{Side, Statement};
 pub use sum::Relation;
+pub use tidy::common_divisor;

@@ -5,7 +5,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::statement::{Side, Statement};
-use super::{Form, Formula, Node, NodeId, is_keyword};
+use super::{Form, Formula, Node, NodeId, is_variable_name};
 
 /// A condition nested deeper than this is named, so writers may recurse.
 const MAX_DEPTH: usize = 6;
@@ -50,7 +50,7 @@ impl Formula {
     pub(crate) fn outline(&self, variables: &[String]) -> Outline {
         let plan = Plan::new(self);
         let taken: HashSet<String> = variables.iter().map(|name| name.to_lowercase()).collect();
-        let free = |name: &String| !taken.contains(&name.to_lowercase()) && !is_keyword(name);
+        let free = |name: &String| !taken.contains(&name.to_lowercase()) && is_variable_name(name);
 
         let repeated = plan.repeated_forms();
         let letters = "abcdefghjkm".chars().map(String::from).filter(free).collect::<Vec<_>>();
@@ -149,10 +149,11 @@ impl Writer<'_> {
         match &self.nodes[id] {
             Node::Constant(value) => Clause::Constant(*value),
             Node::Atom(atom) => Clause::Statement(Statement::new(self.side(&atom.form), atom.test)),
-            Node::Not(operand) => match self.mention(*operand) {
-                Clause::Statement(statement) => Clause::Statement(statement.negated()),
-                clause => Clause::Not(Box::new(clause)),
-            },
+            Node::Not(operand) => {
+                let clause = self.mention(*operand);
+                let folded = if let Clause::Statement(statement) = &clause { statement.negated() } else { None };
+                folded.map_or_else(|| Clause::Not(Box::new(clause)), Clause::Statement)
+            }
             Node::And(operands) => Clause::All(mention_all(operands)),
             Node::Or(operands) => Clause::Any(mention_all(operands)),
             Node::If([guard, value, rest]) => {

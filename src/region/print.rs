@@ -9,7 +9,7 @@ use super::{Clause, Formula, Outline};
 const WIDTH: usize = 100;
 
 impl Formula {
-    /// The formula as text that [`Formula::parse`] reads back, with definitions and cases when it is big.
+    /// The formula as text that [`Formula::parse`] reads back node for node, with definitions and cases when it is big.
     pub fn show(&self, variables: &[String]) -> String {
         self.outline(variables).to_string()
     }
@@ -44,7 +44,8 @@ impl fmt::Display for Clause {
             Self::Constant(value) => write!(f, "{value}"),
             Self::Named(name) => f.write_str(name),
             Self::Statement(statement) => write!(f, "{statement}"),
-            Self::Not(operand) => write!(f, "not {}", bracketed(operand)),
+            Self::Not(operand) if matches!(**operand, Self::Named(_)) => write!(f, "not {operand}"),
+            Self::Not(operand) => write!(f, "not ({operand})"),
             Self::All(operands) => f.write_str(&operands.iter().map(bracketed).join(" and ")),
             Self::Any(operands) => f.write_str(&operands.iter().map(bracketed).join(" or ")),
             Self::Cases { arms, otherwise } => {
@@ -127,7 +128,9 @@ impl Page {
     }
 
     fn operand(&mut self, indent: usize, lead: &str, clause: &Clause, suffix: &str) {
-        if let Clause::Not(operand) = clause {
+        if let Clause::Not(operand) = clause
+            && operand.is_compound()
+        {
             return self.operand(indent, &format!("{lead}not "), operand, suffix);
         }
         if !clause.is_compound() || short(clause, WIDTH.saturating_sub(indent + lead.len() + 2)).is_some() {

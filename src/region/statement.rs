@@ -71,17 +71,18 @@ impl Statement {
         };
         let (positive, mut negative): (Vec<_>, Vec<_>) = side.terms.into_iter().partition(|&(factor, _)| factor > 0);
         negative.iter_mut().for_each(|(factor, _)| *factor = -*factor);
-        let (left, relation, right) = if positive.is_empty() {
-            (negative, relation.mirrored(), Side { terms: positive, constant: -bound })
-        } else {
-            (positive, relation, Side { terms: negative, constant: bound })
-        };
-        Self::Comparison { left: Side { terms: left, constant: 0 }, relation, right }
+        // Left minus right is always the atom's own form, so that reading the text gives the same atom.
+        let (on_left, on_right) = if positive.is_empty() { (-bound, 0) } else { (0, bound) };
+        let left = Side { terms: positive, constant: on_left };
+        Self::Comparison { left, relation, right: Side { terms: negative, constant: on_right } }
     }
 
-    pub(super) fn negated(mut self) -> Self {
-        match &mut self {
-            Self::Parity { odd: flag, .. } | Self::Congruence { holds: flag, .. } => *flag = !*flag,
+    /// The negation, unless it would read back as another atom.
+    pub(super) fn negated(&self) -> Option<Self> {
+        let mut negated = self.clone();
+        match &mut negated {
+            Self::Parity { .. } => return None,
+            Self::Congruence { holds, .. } => *holds = !*holds,
             Self::Comparison { relation, .. } => {
                 *relation = match relation {
                     Relation::Less => Relation::AtLeast,
@@ -93,7 +94,7 @@ impl Statement {
                 }
             }
         }
-        self
+        Some(negated)
     }
 }
 

@@ -28,17 +28,6 @@ impl Relation {
             Self::Greater => ">",
         }
     }
-
-    /// The relation that holds when the sides change places.
-    pub(super) fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::AtMost => Self::AtLeast,
-            Self::AtLeast => Self::AtMost,
-            Self::Greater => Self::Less,
-            symmetric => symmetric,
-        }
-    }
 }
 
 /// A form plus a constant. Arithmetic gives `None` past the limits on coefficients and constants.

@@ -17,15 +17,15 @@ pub fn parse(text: &str) -> Option<Result<(String, Graph), InputError>> {
     };
     let sizes: Vec<usize> = sizes.split(',').map(size).collect::<Option<_>>()?;
     let (least, graph) = match (letters, &sizes[..]) {
-        ("P", &[order]) => (2, Graph { vertices: order, edges: (0..order).tuple_windows().collect() }),
+        ("P", &[order]) => (1, Graph { vertices: order, edges: (0..order).tuple_windows().collect() }),
         ("C", &[order]) => (3, Graph { vertices: order, edges: (0..order).chain([0]).tuple_windows().collect() }),
-        ("K", &[order]) => (2, joining(order, |_, _| true)),
+        ("K", &[order]) => (1, joining(order, |_, _| true)),
         ("K", &[left, right]) => (1, joining(left + right, |low, high| low < left && high >= left)),
         ("SSB", &[spokes]) => (1, joining(spokes + 2, |low, _| low < 2)),
         ("Q", &[dimension]) => (1, joining(1 << dimension.min(11), |low, high| (low ^ high).is_power_of_two())),
         _ => return None,
     };
-    let refuse = |message: String| Some(Err(InputError::new(message).at(text, 0..text.len())));
+    let refuse = |message: String| Some(Err(InputError::new(message)));
     if sizes.iter().any(|&size| size < least) {
         return refuse(format!("the graph {name} is too small: its size must be at least {least}"));
     }
