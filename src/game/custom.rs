@@ -109,7 +109,8 @@ pub fn checked_moves(heaps: usize, moves: Vec<Move>) -> Result<Kind, (Option<usi
             Err((cycle.first().map(|&(index, _)| index), error))
         }
         Err(Endless::Unknown) => {
-            let adds = |&index: &usize| moves[index].vector().is_some_and(|vector| vector.iter().any(|&entry| entry < 0));
+            let adds =
+                |&index: &usize| moves[index].vector().is_some_and(|vector| vector.iter().any(|&entry| entry < 0));
             let adding = (0..moves.len()).filter(adds).take(8).map(named).join(", ");
             let message = format!("play may not end: no weights on the heaps were found that are lowered by {adding}");
             Err((None, InputError::new(message)))
@@ -131,13 +132,17 @@ impl Move {
     fn fault(&self, heaps: usize) -> Option<String> {
         match self {
             Self::Edge { .. } => Some("belongs to a graph".to_owned()),
-            Self::AnyFrom(chosen) => (chosen.is_empty() || !chosen.iter().all_unique() || chosen.iter().max() >= Some(&heaps))
-                .then(|| format!("must list different heaps, numbered from 1 to {heaps}")),
+            Self::AnyFrom(chosen) => {
+                (chosen.is_empty() || !chosen.iter().all_unique() || chosen.iter().max() >= Some(&heaps))
+                    .then(|| format!("must list different heaps, numbered from 1 to {heaps}"))
+            }
             Self::Subtract(vector) | Self::Multiple(vector) if vector.len() != heaps => {
                 Some(format!("has {} entries, but the game has {heaps} heaps", vector.len()))
             }
-            Self::Subtract(vector) | Self::Multiple(vector) => (vector.iter().any(|entry| entry.unsigned_abs() > MAX_ENTRY))
-                .then(|| format!("has an entry past the limit of {MAX_ENTRY}")),
+            Self::Subtract(vector) | Self::Multiple(vector) => {
+                (vector.iter().any(|entry| entry.unsigned_abs() > MAX_ENTRY))
+                    .then(|| format!("has an entry past the limit of {MAX_ENTRY}"))
+            }
         }
     }
 }

@@ -19,9 +19,9 @@ mod vector;
 mod within;
 
 pub use custom::Rules;
-pub use names::Setup;
 pub use family::{Family, Periodic};
 pub use heap::HeapRules;
+pub use names::Setup;
 pub use notation::{FamilyChoice, parse_heaps, show_heaps};
 pub use outcome::{Convention, Outcome};
 pub use rules::{Game, Graph, Kind, Move};

@@ -113,8 +113,10 @@ fn from_file(path: &Path) -> Result<Setup, InputError> {
     };
     match <[Setup; 1]>::try_from(setups.map_err(|error| error.in_file(path.display()))?) {
         Ok([only]) => Ok(only),
-        Err(many) => Err(InputError::new(format!("{} holds {} graphs, where one is needed", path.display(), many.len()))
-            .with_help("name one of them, or give the file to `nimstrata batch`")),
+        Err(many) => {
+            Err(InputError::new(format!("{} holds {} graphs, where one is needed", path.display(), many.len()))
+                .with_help("name one of them, or give the file to `nimstrata batch`"))
+        }
     }
 }
 

@@ -66,7 +66,10 @@ impl std::str::FromStr for Convention {
         match text.to_lowercase().replace(['è', 'é'], "e").replace('\u{300}', "").trim().trim_end_matches(" play") {
             "normal" => Ok(Self::Normal),
             "misere" => Ok(Self::Misere),
-            _ => Err(InputError::new(format!("`{}` is not a convention", excerpt(text))).with_help("use misere or normal")),
+            _ => {
+                Err(InputError::new(format!("`{}` is not a convention", excerpt(text)))
+                    .with_help("use misere or normal"))
+            }
         }
     }
 }

@@ -36,7 +36,8 @@ pub fn falling_weights(heaps: usize, moves: &[Move]) -> Result<Vec<u64>, Endless
     }
     let gains = |heap: usize| vectors.iter().map(move |vector| -vector[heap]);
     let rows = (0..heaps).map(|heap| (gains(heap).collect(), 0.0)).chain([(vec![1; vectors.len()], 1.0)]).collect();
-    let repeats = |times: &Vec<u64>| times.iter().any(|&times| times > 0) && (0..heaps).all(|heap| dot(times, gains(heap)) >= 0);
+    let repeats =
+        |times: &Vec<u64>| times.iter().any(|&times| times > 0) && (0..heaps).all(|heap| dot(times, gains(heap)) >= 0);
     Err(match candidates(vectors.len(), 0.0, rows).find(repeats) {
         Some(times) => Endless::Cycle(indices.into_iter().zip(times).filter(|&(_, times)| times > 0).collect()),
         None => Endless::Unknown,

@@ -59,7 +59,8 @@ impl Builder {
         };
         // Half the modulus is its own negative.
         let reduce = |factor: i128| if 2 * factor == modulus { factor / divisor } else { factor / unit };
-        match terms.iter().map(|&(at, factor)| Some((at, reduce(factor).try_into().ok()?))).collect::<Option<Vec<_>>>() {
+        match terms.iter().map(|&(at, factor)| Some((at, reduce(factor).try_into().ok()?))).collect::<Option<Vec<_>>>()
+        {
             Some(terms) => self.atom(Form::from_terms(terms), test),
             None => self.atom(atom.form.clone(), atom.test),
         }

@@ -5,6 +5,7 @@ mod error;
 mod events;
 mod finding;
 mod partition;
+pub mod region_file;
 mod summary;
 pub mod tables;
 pub mod units;

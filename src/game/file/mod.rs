@@ -79,7 +79,9 @@ pub fn parse(text: &str, file_name: &str) -> Result<Setup, InputError> {
     let rules = rules_entry(&entries)?;
     let plain = |kind| Setup::from(Game::new(String::new(), kind, None));
     let mut setup = match rules.key.as_str() {
-        "octal" => plain(Kind::Heap(HeapRules::from_code(rules.value.text()?.trim()).map_err(|e| rules.value.locate(e))?)),
+        "octal" => {
+            plain(Kind::Heap(HeapRules::from_code(rules.value.text()?.trim()).map_err(|e| rules.value.locate(e))?))
+        }
         "subtraction" => plain(Kind::Heap(subtraction(rules.value)?)),
         "options" => plain(Kind::Heap(options(rules.value)?)),
         "moves" => plain(moves(rules.value, get("heaps"))?),
@@ -144,7 +146,8 @@ fn options(table: Value) -> Result<HeapRules, InputError> {
     let mut listed = BTreeMap::new();
     for entry in table.entries("a table with a line such as `3 = [[], [2], [1, 1]]` for each heap")? {
         let Some(heap) = entry.key.parse().ok().filter(|heap| (1..=MAX_HEAP).contains(heap)) else {
-            return Err(entry.error(format!("each key under [options] is a heap size from 1 to {MAX_HEAP}"))
+            return Err(entry
+                .error(format!("each key under [options] is a heap size from 1 to {MAX_HEAP}"))
                 .with_help("other keys must come before the line [options]"));
         };
         let options = entry.value.list("a list of options, each a list of the heaps that are left")?;
@@ -162,8 +165,9 @@ fn moves(list: Value, heaps: Option<Value>) -> Result<Kind, InputError> {
     let moves: Vec<Move> = items.iter().copied().map(one_move).try_collect()?;
     let heaps = match heaps {
         Some(heaps) => heaps.number("the number of heaps", 1..=MAX_HEAPS)?,
-        None => (moves.iter().find_map(Move::vector).map(<[i64]>::len))
-            .ok_or_else(|| list.error("the number of heaps is not given").with_help("add a line such as `heaps = 3`"))?,
+        None => (moves.iter().find_map(Move::vector).map(<[i64]>::len)).ok_or_else(|| {
+            list.error("the number of heaps is not given").with_help("add a line such as `heaps = 3`")
+        })?,
     };
     checked_moves(heaps, moves).map_err(|(index, error)| index.map_or(list, |index| items[index]).locate(error))
 }

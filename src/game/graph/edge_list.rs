@@ -23,7 +23,8 @@ impl EdgeList {
     /// Adds the edge that two vertices and perhaps a weight describe.
     pub fn push(&mut self, numbers: &[u64]) -> Result<(), InputError> {
         let (&[from, to] | &[from, to, _]) = numbers else {
-            let message = format!("an edge is two vertices and perhaps a weight, but this has {} numbers", numbers.len());
+            let message =
+                format!("an edge is two vertices and perhaps a weight, but this has {} numbers", numbers.len());
             return Err(InputError::new(message));
         };
         if from.max(to) >= MAX_GRAPH as u64 || self.edges.len() >= MAX_GRAPH {
@@ -31,7 +32,9 @@ impl EdgeList {
         }
         let (from, to) = (from as usize, to as usize);
         if from == to {
-            return Err(InputError::new(format!("the edge {from}-{to} is a loop")).with_help("join two different vertices"));
+            return Err(
+                InputError::new(format!("the edge {from}-{to} is a loop")).with_help("join two different vertices")
+            );
         }
         if self.edges.contains(&(from, to)) || self.edges.contains(&(to, from)) {
             return Err(InputError::new(format!("the edge {from}-{to} is listed twice"))
@@ -62,7 +65,8 @@ impl EdgeList {
 pub fn parse_inline(spec: &str, text: &str) -> Result<Setup, InputError> {
     let mut list = EdgeList::default();
     let separator = |sign| sign == ',' || sign == ';' || is_blank(sign) && !spec.contains([',', ';']);
-    let rows = if spec.contains(is_minus) { spec.split(separator).collect_vec() } else { spec.split([',', ';']).collect() };
+    let rows =
+        if spec.contains(is_minus) { spec.split(separator).collect_vec() } else { spec.split([',', ';']).collect() };
     for row in rows.into_iter().filter(|row| !row.trim().is_empty()) {
         list.read(&cells(row), row, text)?;
     }
@@ -105,7 +109,9 @@ fn is_title(line: &str) -> bool {
 
 /// The cells of a row. A dash joins the two vertices; anywhere else it is a minus sign.
 fn cells(row: &str) -> Vec<&str> {
-    let split = |part| str::split(part, |sign| is_blank(sign) || ",;:|=()[]{}\"".contains(sign)).filter(|cell| !cell.is_empty());
+    let split = |part| {
+        str::split(part, |sign| is_blank(sign) || ",;:|=()[]{}\"".contains(sign)).filter(|cell| !cell.is_empty())
+    };
     let joined = row.split_once(is_minus).filter(|(before, after)| {
         split(before).count() == 1 && (before.ends_with(char::is_numeric) || !after.starts_with(char::is_numeric))
     });

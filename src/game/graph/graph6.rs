@@ -10,7 +10,8 @@ use crate::text::excerpt;
 
 /// The graph, with its edges in lexicographic order.
 pub fn decode(code: &str) -> Result<Graph, InputError> {
-    let refuse = |why: String| InputError::new(format!("`{}` is not a known graph, a file or graph6: {why}", excerpt(code)));
+    let refuse =
+        |why: String| InputError::new(format!("`{}` is not a known graph, a file or graph6: {why}", excerpt(code)));
     let too_large = || InputError::new(format!("the graph has more vertices or edges than the limit of {MAX_GRAPH}"));
     if code.starts_with([':', '&']) {
         return Err(refuse("it looks like sparse6 or digraph6, which nauty's `copyg -g` converts".to_owned()));

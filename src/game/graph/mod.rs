@@ -26,7 +26,9 @@ pub fn parse(spec: &str, text: &str) -> Result<Setup, InputError> {
     let code = ["g6:", "graph6:", ">>graph6<<"].iter().find_map(|prefix| spec.strip_prefix(prefix));
     // Names have digits, and graph6 has none.
     if code.is_none() && (spec.is_empty() || spec.contains(|sign: char| sign.is_ascii_digit() || is_blank(sign))) {
-        return Err(locate(InputError::new(format!("there is no graph or file called `{}`", excerpt(spec))).with_help(WAYS)));
+        return Err(locate(
+            InputError::new(format!("there is no graph or file called `{}`", excerpt(spec))).with_help(WAYS),
+        ));
     }
     let code = code.unwrap_or(spec);
     graph6::decode(code).map(|graph| setup(code, graph)).map_err(|error| locate(error.with_help(WAYS)))
@@ -37,7 +39,8 @@ pub fn parse_file(text: &str, name: &str) -> Result<Vec<Setup>, InputError> {
     // geng's reports of its progress start with `>A` and `>Z`.
     let is_note = |line: &str| line.starts_with(['%', '/']) || line.starts_with(">A") || line.starts_with(">Z");
     let lines = text.lines().filter_map(|line| line.split('#').next()).map(|line| line.trim_matches(is_blank));
-    let lines: Vec<&str> = lines.filter(|line| !is_note(line) && line.contains(|sign| !",;\t ".contains(sign))).collect();
+    let lines: Vec<&str> =
+        lines.filter(|line| !is_note(line) && line.contains(|sign| !",;\t ".contains(sign))).collect();
     let has_several_edges = |line: &str| line.split([',', ';']).filter(|part| part.contains(is_minus)).count() > 1;
     if lines.iter().find(|line| edge_list::is_edge(line)).is_some_and(|line| !has_several_edges(line)) {
         return Ok(vec![edge_list::parse_lines(&lines, text)?.finish(name)]);

@@ -17,7 +17,8 @@ impl Formula {
     pub(crate) fn to_smt2(&self, name: &str, variables: &[String]) -> String {
         let (outline, variables) = self.outline_avoiding(variables, &RESERVED);
         // The bindings of one `let` cannot use each other, so each goes just after the last that it uses.
-        let mut layers = vec![outline.forms.iter().map(|(name, form)| format!("({name} {})", side(form))).collect_vec()];
+        let mut layers =
+            vec![outline.forms.iter().map(|(name, form)| format!("({name} {})", side(form))).collect_vec()];
         let mut layer_of = HashMap::new();
         for (name, condition) in &outline.conditions {
             let layer = 1 + last_layer(condition, &layer_of);
@@ -50,7 +51,8 @@ fn clause(written: &Clause) -> String {
         Clause::All(_) => format!("(and {})", parts()),
         Clause::Any(_) => format!("(or {})", parts()),
         Clause::Cases { arms, otherwise } => {
-            let opened = arms.iter().map(|(guard, value)| format!("(ite {} {} ", clause(guard), clause(value))).join("");
+            let opened =
+                arms.iter().map(|(guard, value)| format!("(ite {} {} ", clause(guard), clause(value))).join("");
             format!("{opened}{}{}", clause(otherwise), ")".repeat(arms.len()))
         }
     }

@@ -56,9 +56,17 @@ impl<'a> Header<'a> {
                 break;
             }
             let refuse = |message: String| InputError::new(message).at(text, span_of(line, text));
-            let Some(key) = KEYS.map(|key| (key, key)).iter().chain(&ALIASES).find(|(alias, _)| *alias == typed).map(|&(_, key)| key) else {
-                let help = near_miss(&typed, spellings())
-                    .map_or_else(|| format!("use {}, or start a comment with #", one_of(&KEYS)), |meant| format!("did you mean `{meant}`?"));
+            let Some(key) = KEYS
+                .map(|key| (key, key))
+                .iter()
+                .chain(&ALIASES)
+                .find(|(alias, _)| *alias == typed)
+                .map(|&(_, key)| key)
+            else {
+                let help = near_miss(&typed, spellings()).map_or_else(
+                    || format!("use {}, or start a comment with #", one_of(&KEYS)),
+                    |meant| format!("did you mean `{meant}`?"),
+                );
                 return Err(refuse(format!("a region file has no `{}:` line", excerpt(&typed))).with_help(help));
             };
             if !REPEATABLE.contains(&key) && header.get(key).is_some() {

@@ -87,23 +87,32 @@ impl RegionFile {
     /// The file's text, which needs no other file and has no comments.
     pub fn to_text(&self) -> String {
         let mut lines = vec![format!("format: nimstrata region {VERSION}")];
-        let words = |key: &str, value: &Option<String>| value.as_ref().map(|value| format!("{key}: {}", one_line(value)));
+        let words =
+            |key: &str, value: &Option<String>| value.as_ref().map(|value| format!("{key}: {}", one_line(value)));
         lines.extend(words("title", &self.title));
         if let Some((game, family)) = &self.subject {
-            if !game.name().contains('#') && Game::built_in(game.name()).is_ok_and(|named| named.game.kind == game.kind && named.game.name() == game.name()) {
+            if !game.name().contains('#')
+                && Game::built_in(game.name())
+                    .is_ok_and(|named| named.game.kind == game.kind && named.game.name() == game.name())
+            {
                 lines.extend([format!("game: {}", game.name()), format!("convention: {}", game.convention())]);
             } else {
                 lines.extend(game.to_toml().lines().map(|line| format!("rules: {line}")));
             }
             lines.push(match self.periodic {
-                Some(Periodic { start, period }) => format!("family: 1..\nperiodic: from heap {start} with period {period}"),
+                Some(Periodic { start, period }) => {
+                    format!("family: 1..\nperiodic: from heap {start} with period {period}")
+                }
                 None => format!("family: {family}"),
             });
         } else {
             lines.push(format!("variables: {}", self.variables.join(" ")));
         }
         if self.split != usual_split(self.subject.as_ref(), &self.variables) {
-            lines.push(format!("moduli: {}", self.split.moduli[token_entries(self.subject.as_ref())..].iter().join(" ")));
+            lines.push(format!(
+                "moduli: {}",
+                self.split.moduli[token_entries(self.subject.as_ref())..].iter().join(" ")
+            ));
         }
         let bits = self.scopes.iter().map(|scope| self.split.show_bits(scope)).collect_vec();
         let on_a_line = (100 / (self.variables.len() + 1)).max(1);
@@ -144,7 +153,9 @@ fn family(header: &Header, game: &Game, periodic: Option<Periodic>) -> Result<Fa
     };
     match (game.parse_family_choice(field.value).map_err(|error| field.locate(error))?, periodic) {
         (FamilyChoice::Listed(family), None) => Ok(family),
-        (FamilyChoice::Listed(_), Some(_)) => Err(field.error("a `periodic:` line needs the family `1..` of a heap game")),
+        (FamilyChoice::Listed(_), Some(_)) => {
+            Err(field.error("a `periodic:` line needs the family `1..` of a heap game"))
+        }
         (FamilyChoice::AllHeaps, Some(Periodic { start, period })) => Ok(Family::new(1..start + period)),
         (FamilyChoice::AllHeaps, None) => Err(field
             .error("a region for all heap sizes must say how they repeat")
@@ -160,7 +171,9 @@ fn periodicity(field: Field) -> Result<Periodic, InputError> {
             let (start, period) = if period_comes_first { (second, first) } else { (first, second) };
             Ok(Periodic { start: start as u32, period: period as u32 })
         }
-        _ => Err(field.error("expected a first heap and a period, each from 1 to 1024").with_help("write `from heap 5 with period 2`")),
+        _ => Err(field
+            .error("expected a first heap and a period, each from 1 to 1024")
+            .with_help("write `from heap 5 with period 2`")),
     }
 }
 
@@ -168,14 +181,17 @@ fn variables(header: &Header, subject: Subject) -> Result<Vec<String>, InputErro
     let field = match (subject, header.get("variables")) {
         (Some((game, family)), None) => return Ok(game.variables(family)),
         (None, Some(field)) => field,
-        (Some(_), Some(field)) => return Err(field.error("a game's variables come from its family, not from this line")),
+        (Some(_), Some(field)) => {
+            return Err(field.error("a game's variables come from its family, not from this line"));
+        }
         (None, None) => {
             return Err(InputError::new("the region file names no game")
                 .with_help("start it with lines such as `game: beans` and `family: 1..4`"));
         }
     };
     if let Some(name) = field.words().find(|name| !is_variable_name(name)).or(field.words().duplicates().next()) {
-        return Err(field.error(format!("`{}` cannot be the name of a variable", excerpt(name)))
+        return Err(field
+            .error(format!("`{}` cannot be the name of a variable", excerpt(name)))
             .with_help("a name is used once, has only letters, digits and _, and is no word of the formula language"));
     }
     Ok(field.words().map(str::to_owned).collect())
@@ -194,7 +210,8 @@ fn usual_split(subject: Subject, variables: &[String]) -> Split {
 fn split(header: &Header, mut split: Split, subject: Subject) -> Result<Split, InputError> {
     let Some(field) = header.get("moduli") else { return Ok(split) };
     let moduli = &mut split.moduli[token_entries(subject)..];
-    let modulus = |word| u8::try_from(text::integer(word)?).ok().filter(|&size| (1..=MAX_MODULUS).contains(&size.into()));
+    let modulus =
+        |word| u8::try_from(text::integer(word)?).ok().filter(|&size| (1..=MAX_MODULUS).contains(&size.into()));
     match field.words().map(modulus).collect::<Option<Vec<u8>>>().as_deref() {
         Some(&[for_all]) => moduli.fill(for_all),
         Some(each) if each.len() == moduli.len() => moduli.copy_from_slice(each),
@@ -219,7 +236,8 @@ fn scopes(header: &Header, split: &Split) -> Result<Vec<Pattern>, InputError> {
 
 fn status(field: Field) -> Result<Status, InputError> {
     (Status::ALL.into_iter().find(|status| status.to_string().eq_ignore_ascii_case(field.value))).ok_or_else(|| {
-        let help = format!("use {}, or leave the line out", text::one_of(&Status::ALL.map(|status| status.to_string())));
+        let help =
+            format!("use {}, or leave the line out", text::one_of(&Status::ALL.map(|status| status.to_string())));
         field.error(format!("`{}` is not a status", excerpt(field.value))).with_help(help)
     })
 }
