@@ -22,6 +22,7 @@ pub use custom::Rules;
 pub use family::{Family, Periodic};
 pub use heap::HeapRules;
 pub use names::Setup;
+pub use termination::{Endless, falling_weights};
 pub use notation::{FamilyChoice, parse_heaps, show_heaps};
 pub use outcome::{Convention, Outcome};
 pub use rules::{Game, Graph, Kind, Move};
