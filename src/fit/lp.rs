@@ -12,6 +12,9 @@ use crate::region::Form;
 /// The largest coefficient that is proposed.
 pub const MAX_COEFFICIENT: i64 = 12;
 
+/// About the work of one separation.
+pub const WORK: u64 = 10_000;
+
 /// Points that the first program holds from each side, and that each later one adds.
 const BATCH: usize = 10;
 const MAX_PROGRAMS: usize = 24;

@@ -1,7 +1,63 @@
 //! Labelled points in, a short region out. Does not know which game it is.
 
+mod cover;
+mod feature;
+mod forms;
+mod hull;
+mod literal;
 mod lp;
 mod points;
+mod propose;
+mod search;
+mod sketch;
+mod term;
+mod working;
 
+pub use feature::Feature;
 pub use lp::{Separator, separate};
 pub use points::Points;
+pub use search::fit;
+
+use crate::region::Formula;
+
+/// What the fitter may use and spend.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Hints, and features that served elsewhere. They are always tried, and preferred to others.
+    pub familiar: Vec<Feature>,
+    /// The moduli of the congruences to try.
+    pub moduli: Vec<u8>,
+    /// Whether no entry can be negative, so that `x <= 0` may be written `x = 0`.
+    pub natural: bool,
+    /// About how long a description may get.
+    pub max_atoms: usize,
+    /// A description of this many atoms is suspected of approximating slanted facets, which are then searched for.
+    pub sketch_from: usize,
+    /// How many starts each greedy search follows up.
+    pub breadth: usize,
+    /// The allowance of work, in the units of a [`Budget`](crate::budget::Budget).
+    pub work: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            familiar: Vec::new(),
+            moduli: vec![2, 3, 4, 5, 7],
+            natural: false,
+            max_atoms: 100,
+            sketch_from: 3,
+            breadth: 3,
+            work: 100_000_000,
+        }
+    }
+}
+
+/// A description of labelled points.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fit {
+    /// When a point is P.
+    pub formula: Formula,
+    /// The indices of the points that it gets wrong.
+    pub misses: Vec<usize>,
+}

@@ -31,6 +31,14 @@ impl Points {
         self.labels.push(is_p);
     }
 
+    /// Adds a position of a game. Entries past `i64::MAX`, which no table holds, saturate.
+    pub fn push_natural(&mut self, position: &[u64], is_p: bool) {
+        assert_eq!(position.len(), self.variables, "a point has an entry for each variable");
+        self.magnitude = position.iter().copied().fold(self.magnitude, u64::max);
+        self.entries.extend(position.iter().map(|&entry| i64::try_from(entry).unwrap_or(i64::MAX)));
+        self.labels.push(is_p);
+    }
+
     pub fn variables(&self) -> usize {
         self.variables
     }

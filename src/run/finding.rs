@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Family, Game, Outcome, Pattern, Periodic, Split};
 use crate::region::Formula;
+use crate::table::Bound;
 
 /// How far a description can be trusted, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,10 +59,10 @@ pub struct Evidence {
 /// How deep the data behind a description goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Depths {
-    /// The depth that it was fitted on.
-    pub fitted: u64,
-    /// The greatest depth that it was compared with.
-    pub checked: u64,
+    /// The data that it was fitted on.
+    pub fitted: Bound,
+    /// The deepest data that it was compared with.
+    pub checked: Bound,
 }
 
 /// A position that a description gets wrong, with its true outcome.

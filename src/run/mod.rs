@@ -1,5 +1,6 @@
 //! The discovery loop, its limits and the run folder. Knows nothing of the terminal.
 
+pub mod deepen;
 pub mod disk;
 mod error;
 mod events;

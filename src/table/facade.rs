@@ -135,6 +135,11 @@ impl Table {
         matches!(self.bound, Bound::Depth(_)) && self.diagram().is_some_and(closed)
     }
 
+    /// The same table under another depth, if it is exact and so covers every depth.
+    pub(crate) fn exact_at(&self, depth: u64) -> Option<Self> {
+        self.is_exact().then(|| Self { bound: Bound::Depth(depth), ..self.clone() })
+    }
+
     /// The diagram of a heap game. Under [`Bound::Size`] it may hold more positions than the table covers.
     pub(crate) fn diagram(&self) -> Option<&Diagram> {
         match &self.data {

@@ -1,0 +1,191 @@
+//! The fitter's loop: describe the working set, try the description on all points, and learn from its misses.
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+
+use super::feature::{ATOM_COST, Column, Feature, Lattice};
+use super::forms::{Forms, primitive};
+use super::literal::{Cover, Row, Term};
+use super::propose::Proposer;
+use super::term::Terms;
+use super::working::Working;
+use super::{Fit, Options, Points};
+use crate::budget::{Budget, Stop};
+use crate::region::Formula;
+
+/// A description with more atoms than this is mostly repaired, and only now and then found afresh.
+const LONG: usize = 12;
+/// Only the latest proposals stay in the pool, beside those that are in use.
+const MAX_PROPOSED: usize = 150;
+const MAX_NEIGHBOURS: usize = 200;
+const MAX_SKETCHES: u64 = 4;
+
+/// The shortest description found that gets every point right, or else the attempt with the fewest misses.
+///
+/// # Errors
+/// A limit of `budget` other than work ended the search. Work is limited by `options`.
+pub fn fit(points: &Points, options: &Options, budget: &Budget) -> Result<Fit, Stop> {
+    let p_count = (0..points.len()).filter(|&index| points.is_p(index)).count();
+    let majority = Formula::constant(2 * p_count > points.len());
+    if p_count == 0 || p_count == points.len() {
+        return Ok(Fit { formula: majority, misses: Vec::new() });
+    }
+    let lattice = Lattice::of(points);
+    let mut search = Search::new(points, &lattice, options, budget.with_work(options.work), majority);
+    match search.run() {
+        Ok(()) | Err(Stop::Work) => {}
+        Err(stop) => return Err(stop),
+    }
+    let Attempt { formula, misses, .. } = search.best;
+    Ok(Fit { misses: if misses == 0 { Vec::new() } else { points.misses(&formula) }, formula })
+}
+
+struct Attempt {
+    formula: Formula,
+    /// How many points of the probe it misses.
+    misses: usize,
+    cost: u32,
+}
+
+struct Search<'a> {
+    options: &'a Options,
+    budget: Budget,
+    lattice: &'a Lattice,
+    forms: Forms<'a>,
+    working: Working<'a>,
+    familiar: Vec<Feature>,
+    proposed: Vec<Feature>,
+    /// The features on the working set. The first `narrow` of them are simple, familiar or proposed.
+    columns: Vec<Column>,
+    narrow: usize,
+    cover: Cover,
+    best: Attempt,
+}
+
+impl<'a> Search<'a> {
+    fn new(points: &'a Points, lattice: &'a Lattice, options: &'a Options, budget: Budget, guess: Formula) -> Self {
+        let forms = Forms::new(lattice);
+        let familiar = options.familiar.iter().filter_map(|feature| match feature.modulus {
+            None => primitive(&forms.coefficients(&feature.form)).map(Feature::from),
+            Some(_) => Some(feature.clone()),
+        });
+        Self {
+            options,
+            budget,
+            lattice,
+            familiar: familiar.collect(),
+            forms,
+            working: Working::new(points),
+            proposed: Vec::new(),
+            columns: Vec::new(),
+            narrow: 0,
+            cover: Cover { is_p: true, terms: Vec::new() },
+            best: Attempt { formula: guess, misses: usize::MAX, cost: 0 },
+        }
+    }
+
+    fn run(&mut self) -> Result<(), Stop> {
+        let (mut afresh_at, mut sketch_at, mut sketches) = (0, 0, 0);
+        let mut is_exact = false;
+        loop {
+            let size = self.working.points.len();
+            let afresh = is_exact || self.cover.literals().count() <= LONG || size >= afresh_at;
+            if afresh {
+                afresh_at = size + size / 2;
+            }
+            self.refresh_columns()?;
+            let Some(cover) = self.cheapest_cover(afresh)? else { return Ok(()) };
+            self.cover = cover;
+            let (formula, cost) = (self.cover.formula(&self.columns, self.options.natural), self.cover.cost());
+            let atoms = self.cover.literals().count();
+            self.budget.spend((atoms * self.working.probe.len() / 20) as u64)?;
+            let misses = self.working.misses(&formula);
+            let is_better = (misses.len(), cost) < (self.best.misses, self.best.cost);
+            if is_better {
+                self.best = Attempt { formula, misses: misses.len(), cost };
+            }
+            is_exact = misses.is_empty();
+            if is_exact && (!is_better || atoms == 1) || !is_exact && !self.working.learn(misses) {
+                return Ok(());
+            }
+            let sketch =
+                atoms >= self.options.sketch_from && sketches < MAX_SKETCHES && (is_exact || size >= sketch_at);
+            if afresh || is_exact {
+                self.propose(size, sketch.then_some(sketches))?;
+                if sketch {
+                    (sketches, sketch_at, afresh_at) = (sketches + 1, size + size / 2, 0);
+                }
+            }
+        }
+    }
+
+    /// Asks for features that would shorten the description of the first `size` points of the working set.
+    fn propose(&mut self, size: usize, sketch: Option<u64>) -> Result<(), Stop> {
+        let working = &self.working.points.select(0..size);
+        let proposer =
+            Proposer { working, columns: &self.columns, cover: &self.cover, forms: &self.forms, budget: &self.budget };
+        let mut features = Vec::new();
+        if self.cover.literals().count() > 1 {
+            features.extend(proposer.invariants(&self.options.moduli));
+            features.extend(proposer.fusions()?);
+        }
+        if let Some(attempt) = sketch {
+            features.extend(proposer.facets(&self.working.probe, attempt)?);
+        }
+        self.proposed = features.into_iter().chain(self.proposed.drain(..)).unique().take(MAX_PROPOSED).collect();
+        Ok(())
+    }
+
+    /// Evaluates the pool of features on the working set, and moves the description onto the new columns.
+    fn refresh_columns(&mut self) -> Result<(), Stop> {
+        let used =
+            self.cover.literals().map(|literal| self.columns[literal.column].feature.clone()).unique().collect_vec();
+        let neighbours = used.iter().flat_map(|feature| self.forms.neighbours(feature)).take(MAX_NEIGHBOURS).collect();
+        let moduli = &self.options.moduli;
+        let narrow = [self.familiar.clone(), self.forms.simple(moduli)].concat();
+        let wide = [used, self.proposed.clone(), self.forms.wide(moduli), neighbours].concat();
+        let mut seen = HashSet::new();
+        let mut columns = Vec::new();
+        for pool in [&narrow, &wide] {
+            self.narrow = columns.len();
+            for feature in pool.iter().filter(|&feature| seen.insert(feature)) {
+                self.budget.spend(self.working.points.len() as u64 / 10)?;
+                columns.extend(Column::new(
+                    feature,
+                    self.familiar.contains(feature),
+                    &self.working.points,
+                    self.lattice,
+                ));
+            }
+        }
+        for term in &mut self.cover.terms {
+            *term = term.iter().filter_map(|literal| literal.moved(&self.columns, &columns)).collect();
+        }
+        self.columns = columns;
+        Ok(())
+    }
+
+    /// The cheapest of the repaired description and, if `afresh`, of new ones for either label from either pool.
+    fn cheapest_cover(&self, afresh: bool) -> Result<Option<Cover>, Stop> {
+        let is_p = self.cover.is_p;
+        let mut starts: Vec<(bool, usize, Vec<Term>)> = vec![(is_p, self.columns.len(), self.cover.terms.clone())];
+        if afresh {
+            let pools = [self.narrow, self.columns.len()].into_iter().cartesian_product([is_p, !is_p]);
+            starts.extend(pools.map(|(pool, is_p)| (is_p, pool, Vec::new())));
+        }
+        let mut best: Option<Cover> = None;
+        for (is_p, pool, start) in starts.into_iter().unique() {
+            let rows = (0..self.working.points.len()).map(|row| row as Row);
+            let (wanted, unwanted): (Vec<_>, Vec<_>) =
+                rows.partition(|&row| self.working.points.is_p(row.into()) == is_p);
+            let breadth = self.options.breadth;
+            let terms = Terms { columns: &self.columns[..pool], unwanted: &unwanted, breadth, budget: &self.budget };
+            // A greedy cover usually shrinks when it is polished, so it may overshoot.
+            let atoms = best.as_ref().map_or(self.options.max_atoms, |best| best.literals().count());
+            let limit = (atoms + atoms / 2 + 1) as u32 * ATOM_COST * 5 / 4;
+            let cover = terms.cover(start, &wanted, limit)?.map(|terms| Cover { is_p, terms });
+            best = best.into_iter().chain(cover).min_by_key(Cover::cost);
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,54 @@
+//! Tests a description that someone else wrote against data.
+
+use std::time::Instant;
+
+use super::data::Data;
+use super::describe::{in_words, shown, spend, trial};
+use super::ladder::Ladder;
+use super::{DeepenError, Request};
+use crate::budget::{Budget, Stop};
+use crate::game::Pattern;
+use crate::region::Formula;
+use crate::run::{Evidence, Finding, Status, Tables};
+
+/// The status that data gives `formula` on `scope`, with its smallest misses. Nothing was fitted, so all the data
+/// is held out. It is that of `request.max_size`, or at least as deep as that of `request.earlier`.
+///
+/// # Errors
+/// A limit of `budget` ended the work, or a table is past a stated limit.
+pub fn assess(
+    request: &Request,
+    scope: &Pattern,
+    formula: &Formula,
+    tables: &Tables,
+    budget: &Budget,
+) -> Result<Finding, DeepenError> {
+    let request = &Request { effort: 0, ..*request };
+    let variables = request.game.variables(request.family);
+    let formula = formula.clone();
+    let within = formula.within(request.split, scope);
+    let mut ladder = Ladder::new(request, tables, budget)?;
+    let mut table = None;
+    while let Some(deeper) = ladder.next(false)? {
+        table = Some(deeper);
+    }
+    let table = table.ok_or(Stop::Work)?;
+    let started = Instant::now();
+    let data = Data::new(&table, request.split, scope);
+    let comparison = data.compare(&within, budget)?;
+    let tested_on = in_words(&data, &comparison);
+    let (status, stopped) = match comparison.misses.is_empty() {
+        true => trial(request, &within, &variables, &data, &data.points),
+        false => (Status::Failed, format!("The data of {tested_on} refutes it.")),
+    };
+    let mut evidence = Evidence {
+        tested_on: Some(tested_on),
+        tested_points: if comparison.is_complete { data.count } else { data.points.len() as u64 },
+        misses: shown(comparison),
+        stopped,
+        ..Evidence::default()
+    };
+    spend(&mut evidence, "shared tables", ladder.time);
+    spend(&mut evidence, "check", started.elapsed());
+    Ok(Finding { scope: scope.clone(), status, formula: Some(formula), evidence })
+}

@@ -1,0 +1,112 @@
+//! The positions of one scope in one table: some of them as points to fit, and all of them to check against.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::walk;
+use crate::budget::{Budget, Stop};
+use crate::fit::Points;
+use crate::game::{Outcome, Pattern, Split};
+use crate::region::Formula;
+use crate::run::Miss;
+use crate::table::Table;
+
+/// A scope with more positions than this is sampled.
+const MOST_IN_DIAGRAM: u64 = 60_000;
+const MOST_IN_BOX: u64 = 1_000_000;
+const SAMPLE: usize = 12_000;
+/// The work allowed for comparing a formula with a whole diagram.
+const WALK_WORK: u64 = 50_000_000;
+/// The misses that are handed on.
+const MOST_MISSES: usize = 2_000;
+
+/// One scope of one table.
+pub struct Data<'a> {
+    pub table: &'a Table,
+    pub split: &'a Split,
+    pub scope: &'a Pattern,
+    /// The number of its positions.
+    pub count: u64,
+    /// All of them, or a sample.
+    pub points: Points,
+}
+
+/// The result of a comparison with data.
+pub struct Comparison {
+    /// The smallest positions that are wrong, smallest first.
+    pub misses: Vec<Miss>,
+    /// False if only a sample could be compared.
+    pub is_complete: bool,
+}
+
+fn miss(points: &Points, index: usize) -> Miss {
+    let position = points.point(index).iter().map(|entry| entry.unsigned_abs()).collect();
+    Miss { position, outcome: Outcome::p_if(points.is_p(index)) }
+}
+
+impl<'a> Data<'a> {
+    pub fn new(table: &'a Table, split: &'a Split, scope: &'a Pattern) -> Self {
+        let count = table.count_points(split, scope);
+        let mut points = Points::new(split.moduli.len());
+        if count <= if table.diagram().is_some() { MOST_IN_DIAGRAM } else { MOST_IN_BOX } {
+            let _: ControlFlow<()> = table.visit_points(split, scope, |position, outcome| {
+                points.push_natural(position, outcome.is_p());
+                ControlFlow::Continue(())
+            });
+        } else {
+            let sample = table.points(split, scope, SAMPLE);
+            sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
+        }
+        Self { table, split, scope, count, points }
+    }
+
+    /// Compares `formula` with every position.
+    pub fn compare(&self, formula: &Formula, budget: &Budget) -> Result<Comparison, Stop> {
+        budget.check()?;
+        let listed = || self.points.misses(formula).into_iter().map(|index| miss(&self.points, index)).collect();
+        let (misses, is_complete) = match self.table.diagram() {
+            _ if self.points.len() as u64 >= self.count => (listed(), true),
+            None => (self.stream(formula, budget)?, true),
+            Some(diagram) => {
+                let budget = budget.with_work(WALK_WORK);
+                match walk::misses((self.table, diagram), (self.split, self.scope), formula, &budget) {
+                    Ok(misses) => (misses, true),
+                    Err(Stop::Work) => (listed(), false),
+                    Err(stop) => return Err(stop),
+                }
+            }
+        };
+        Ok(Comparison { misses: self.smallest(misses), is_complete })
+    }
+
+    fn stream(&self, formula: &Formula, budget: &Budget) -> Result<Vec<Miss>, Stop> {
+        let mut misses = Vec::new();
+        let mut chunk = Points::new(self.points.variables());
+        let mut flush = |chunk: &mut Points| {
+            misses.extend(chunk.misses(formula).into_iter().map(|index| miss(chunk, index)));
+            if misses.len() > 8 * MOST_MISSES {
+                misses = self.smallest(std::mem::take(&mut misses));
+            }
+            *chunk = Points::new(chunk.variables());
+            budget.check().map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        };
+        let ending = self.table.visit_points(self.split, self.scope, |position, outcome| {
+            chunk.push_natural(position, outcome.is_p());
+            if chunk.len() < SAMPLE { ControlFlow::Continue(()) } else { flush(&mut chunk) }
+        });
+        ending.break_value().or_else(|| flush(&mut chunk).break_value()).map_or(Ok(misses), Err)
+    }
+
+    /// Size is the number of beans, or the sum of the weights.
+    fn smallest(&self, misses: Vec<Miss>) -> Vec<Miss> {
+        let members = self.table.family().members();
+        let is_heap_game = self.table.diagram().is_some();
+        let size = |miss: &Miss| -> u64 {
+            let entries = miss.position.iter().rev().zip(members.iter().rev());
+            entries.map(|(entry, &heap)| entry * if is_heap_game { heap.into() } else { 1 }).sum()
+        };
+        let sized = misses.into_iter().map(|miss| (size(&miss), miss.position, miss.outcome));
+        sized.k_smallest(MOST_MISSES).map(|(_, position, outcome)| Miss { position, outcome }).collect()
+    }
+}
