@@ -1,1 +1,23 @@
 //! The proof format and its small checker. Knows nothing of tables, fitting, the prover or floating point.
+//!
+//! In reading order: `rules` shows that the family is closed and that play ends; `obligation` states the induction
+//! step as conditions that no point may satisfy; `diagram` and `clauses` check the two kinds of proof that none does,
+//! and both rest on `arithmetic`; `theorem` puts these together.
+
+mod arithmetic;
+mod axes;
+mod circuit;
+mod clauses;
+mod diagram;
+mod format;
+mod obligation;
+mod rejection;
+mod rules;
+mod sets;
+mod text;
+mod theorem;
+
+pub use format::{Axis, Certificate, Clause, Corollary, Lemma, Proof, Quotient, Range, Step, Witness};
+pub use rejection::Rejection;
+pub use text::FormatError;
+pub use theorem::{Claim, Theorem, check};

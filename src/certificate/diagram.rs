@@ -1,0 +1,207 @@
+//! Checks a proof by diagram: builds the cells that satisfy an obligation, and removes those that hold no point.
+//!
+//! Each point lies in one cell of every axis. The set that is kept always holds the cells of every point that satisfies
+//! the obligation, so if it ends empty there is no such point.
+
+use dashu_int::IBig;
+use dashu_int::ops::RemEuclid;
+use hashbrown::HashMap;
+
+use super::axes::{Axes, Cell, MOST_CELLS, WEIGHT_BITS, small};
+use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
+use super::rejection::Pulse;
+use super::sets::{EMPTY, FULL, MOST_RESULTS, Set, Sets};
+use super::{Axis, Lemma, Range, Rejection, Step, arithmetic};
+use crate::budget::Budget;
+use crate::region::{Formula, Linear, Node};
+
+pub fn check(obligation: &Obligation, axes: &[Axis], lemmas: &[Lemma], budget: &Budget) -> Result<(), Rejection> {
+    let mut pulse = Pulse::new(budget);
+    let axes = &Axes::new(obligation, axes, &mut pulse)?;
+    let sets = Sets::new(axes.levels.iter().map(|level| level.cells.len()).collect(), pulse);
+    let mut diagram = Diagram { axes, sets };
+    let region = diagram.formula(&obligation.region)?;
+    let mut left = diagram.satisfying(FULL, &obligation.condition, region)?;
+    for lemma in lemmas {
+        budget.check()?;
+        left = match lemma {
+            Lemma::Balance(combination) => diagram.balance(left, combination)?,
+            Lemma::Residue(level) => {
+                let identity = axes.identity(&Linear::variable(*level))?;
+                let consistent = diagram.multiples(&identity, axes.levels[*level].modulus)?;
+                diagram.sets.choose(consistent, left, EMPTY)?
+            }
+            Lemma::Gap { ranges, refutation } => {
+                let gap = diagram.gap(ranges, refutation, obligation.naturals)?;
+                diagram.sets.choose(gap, EMPTY, left)?
+            }
+        };
+    }
+    if left == EMPTY { Ok(()) } else { Err(Rejection::OpenCase) }
+}
+
+struct Diagram<'a> {
+    axes: &'a Axes,
+    sets: Sets<'a>,
+}
+
+impl Diagram<'_> {
+    fn formula(&mut self, formula: &Formula) -> Result<Set, Rejection> {
+        let mut built: Vec<Set> = Vec::new();
+        for node in formula.nodes() {
+            built.push(match node {
+                Node::Constant(value) => Set::from(*value),
+                Node::Atom(atom) => match meaning((&atom.form).into(), atom.test) {
+                    Meaning::Bounds(all) => all.into_iter().try_fold(FULL, |set, each| self.non_negative(set, each))?,
+                    Meaning::Multiple(value, modulus) => self.multiples(&self.axes.in_levels(&value)?, modulus.into())?,
+                },
+                Node::Not(operand) => self.sets.choose(built[*operand], EMPTY, FULL)?,
+                Node::And(all) => all.iter().try_fold(FULL, |set, &each| self.sets.choose(set, built[each], EMPTY))?,
+                Node::Or(any) => any.iter().try_fold(EMPTY, |set, &each| self.sets.choose(set, FULL, built[each]))?,
+                Node::If([test, then, otherwise]) => self.sets.choose(built[*test], built[*then], built[*otherwise])?,
+            });
+        }
+        Ok(built[formula.root()])
+    }
+
+    /// The part of `within` that satisfies `condition`.
+    fn satisfying(&mut self, within: Set, condition: &Condition, region: Set) -> Result<Set, Rejection> {
+        match condition {
+            _ if within == EMPTY => Ok(EMPTY),
+            Condition::NonNegative(inequality) => self.non_negative(within, inequality.clone()),
+            Condition::All(parts) => parts.iter().try_fold(within, |set, part| self.satisfying(set, part, region)),
+            Condition::Any(parts) => parts.iter().try_fold(EMPTY, |set, part| {
+                let more = self.satisfying(within, part, region)?;
+                self.sets.choose(more, FULL, set)
+            }),
+            Condition::Region(image, holds) => {
+                let sets = if *holds { [region, within, EMPTY] } else { [region, EMPTY, within] };
+                self.sets.choose_moved(&self.moved_cells(image)?, sets, &mut HashMap::new())
+            }
+        }
+    }
+
+    /// Where `image` takes a sample of each cell. The cuts ensure that the region treats the rest of the cell alike.
+    fn moved_cells(&self, image: &Image) -> Result<Vec<Vec<usize>>, Rejection> {
+        let moved = self.axes.levels.iter().zip(self.axes.shifts(image)?).map(|(level, shift)| match shift {
+            0 => Vec::new(),
+            _ => level.cells.iter().map(|cell| level.cell_of(cell.sample() + shift)).collect(),
+        });
+        Ok(moved.collect())
+    }
+
+    /// The part of `within` whose cell at `level` passes `test`.
+    fn select(&mut self, within: Set, level: usize, test: impl Fn(&Cell) -> bool) -> Result<Set, Rejection> {
+        let passing = self.sets.node(level, self.axes.levels[level].cells.iter().map(|cell| Set::from(test(cell))))?;
+        self.sets.choose(passing, within, EMPTY)
+    }
+
+    fn non_negative(&mut self, within: Set, inequality: Linear) -> Result<Set, Rejection> {
+        if inequality.is_constant() {
+            return Ok(if inequality.constant >= IBig::ZERO { within } else { EMPTY });
+        }
+        let (level, bound, holds) = self.axes.threshold(inequality)?;
+        self.select(within, level, |cell| (cell.sample() >= bound) == holds)
+    }
+
+    /// The cells where `sum`, an expression in levels, is a multiple of `modulus`.
+    fn multiples(&mut self, sum: &Linear, modulus: i128) -> Result<Set, Rejection> {
+        if !(1..=MOST_CELLS as i128).contains(&modulus) {
+            return Err(Rejection::TooLarge);
+        }
+        let reduced = |number: &IBig| small(&number.rem_euclid(IBig::from(modulus)).into(), WEIGHT_BITS);
+        // Entry `r` is the set where `r` plus the terms so far is a multiple.
+        let mut completing: Vec<Set> = (0..modulus).map(|rest| Set::from(rest == 0)).collect();
+        for (index, coefficient) in sum.terms().rev() {
+            let (level, coefficient) = (&self.axes.levels[index], reduced(coefficient)?);
+            if coefficient * level.modulus % modulus != 0 {
+                return Err(Rejection::BadAxes);
+            }
+            let child = |rest: i128, cell: &Cell| completing[((rest + coefficient * cell.residue) % modulus) as usize];
+            let nodes = (0..modulus).map(|rest| self.sets.node(index, level.cells.iter().map(|cell| child(rest, cell))));
+            completing = nodes.collect::<Result<_, _>>()?;
+        }
+        Ok(completing[reduced(&sum.constant)? as usize])
+    }
+
+    /// The cells that lie wholly within `ranges`, once `refutation` has shown that no point does.
+    fn gap(&mut self, ranges: &[Range], refutation: &[Step], naturals: usize) -> Result<Set, Rejection> {
+        let (mut gap, mut facts, mut scaled) = (FULL, Vec::new(), Image::new());
+        for &Range { axis, least, most, residue } in ranges {
+            let level = self.axes.levels.get(axis).ok_or(Rejection::BadAxes)?;
+            if let Some(residue) = residue {
+                // The variable is `modulus * y + residue` for a natural number `y`, which takes its place.
+                let variable = level.form.as_variable().filter(|_| i128::from(residue) < level.modulus);
+                scaled.insert(variable.ok_or(Rejection::BadAxes)?, level.form.times(level.modulus).plus(residue));
+            }
+            let excess = |bound: i128| level.form.clone().plus(-IBig::from(bound));
+            facts.push(least.map(excess).unwrap_or_default());
+            facts.push(most.map(excess).unwrap_or_default().times(-1));
+            gap = self.select(gap, axis, |cell| {
+                residue.is_none_or(|residue| cell.residue == residue.into())
+                    && least.is_none_or(|bound| cell.least.is_some_and(|value| value >= bound))
+                    && most.is_none_or(|bound| cell.most.is_some_and(|value| value <= bound))
+            })?;
+        }
+        let facts = facts.iter().map(|fact| fact.substitute(&scaled)).collect();
+        arithmetic::refute(facts, naturals, refutation, &mut self.sets.pulse)?;
+        Ok(gap)
+    }
+
+    /// Removes each path of `set` along which the identity of `combination` is negative even at its largest.
+    fn balance(&mut self, set: Set, combination: &Linear) -> Result<Set, Rejection> {
+        let mut weights = Vec::new();
+        for (level, weight) in self.axes.identity(combination)?.terms() {
+            weights.resize(level, 0);
+            weights.push(small(weight, WEIGHT_BITS)?);
+        }
+        self.balance_below(&weights, 0, set, 0, &mut HashMap::new())
+    }
+
+    /// `above` is the most that the levels before `from` add to the identity.
+    fn balance_below(
+        &mut self,
+        weights: &[i128],
+        from: usize,
+        set: Set,
+        above: i128,
+        known: &mut HashMap<(Set, i128), Set>,
+    ) -> Result<Set, Rejection> {
+        let (levels, top) = (&self.axes.levels, self.sets.level(set).min(weights.len()));
+        // A level that the path skips takes any value. At best it adds 0, or else it can make up for anything.
+        let adds_nothing = |level: usize| weights[level] == 0 || weights[level] < 0 && levels[level].is_variable();
+        if set == EMPTY || !(from..top).all(adds_nothing) {
+            return Ok(set);
+        }
+        if top == weights.len() {
+            return Ok(if above < 0 { EMPTY } else { set });
+        }
+        if let Some(&result) = known.get(&(set, above)) {
+            return Ok(result);
+        }
+        if known.len() > MOST_RESULTS {
+            return Err(Rejection::TooLarge);
+        }
+        let (weight, cells) = (weights[top], &levels[top].cells);
+        let mut children: Vec<Set> = (0..cells.len()).map(|cell| self.sets.child(set, top, cell)).collect();
+        // Neighbours of one residue and one child go together, so that a lemma never divides a path.
+        let mut start = 0;
+        while start < cells.len() {
+            let (child, first) = (children[start], cells[start]);
+            let alike = |&cell: &usize| children[cell] == child && cells[cell].residue == first.residue;
+            let end = start + (start..cells.len()).take_while(alike).count();
+            let best = match weight {
+                0 => Some(0),
+                1.. => cells[end - 1].most,
+                _ => first.least,
+            };
+            if let Some(best) = best {
+                children[start..end].fill(self.balance_below(weights, top + 1, child, above + weight * best, known)?);
+            }
+            start = end;
+        }
+        let result = self.sets.node(top, children)?;
+        known.insert((set, above), result);
+        Ok(result)
+    }
+}
