@@ -13,6 +13,7 @@ use crate::region::Linear;
 /// Diagrams are walked by recursion, one call for each axis.
 const MOST_AXES: usize = 1 << 10;
 pub const MOST_CELLS: usize = 1 << 12;
+const LARGEST_COUNT: i128 = 64;
 
 /// Cuts and shifts are below 2^72 and weights below 2^40, so that a weighted sum over all axes fits 128 bits.
 const VALUE_BITS: u32 = 72;
@@ -43,6 +44,14 @@ pub struct Level {
     pub cells: Vec<Cell>,
 }
 
+/// The inequality `(sum >= bound) == holds`. The sum is one level, or a count: positive multiples of the levels of
+/// variables, each of which is cut at every value up to the bound.
+pub struct Threshold {
+    pub sum: Linear,
+    pub bound: i128,
+    pub holds: bool,
+}
+
 pub struct Axes {
     pub levels: Vec<Level>,
     level_of: HashMap<Linear, usize>,
@@ -65,8 +74,10 @@ impl Axes {
         for atom in obligation.region.atoms() {
             let Meaning::Bounds(bounds) = meaning((&atom.form).into(), atom.test) else { continue };
             for inequality in bounds {
-                let (level, bound, _) = this.threshold(inequality)?;
-                thresholds[level].insert(bound);
+                pulse.tick(16 * inequality.terms().len())?;
+                let Threshold { sum, bound, .. } = this.threshold(inequality)?;
+                let first = if sum.as_variable().is_some() { bound } else { 1 };
+                sum.terms().for_each(|(level, _)| thresholds[level].extend(first..=bound));
             }
         }
         let mut cuts = thresholds.clone();
@@ -77,8 +88,8 @@ impl Axes {
                 Condition::All(parts) | Condition::Any(parts) => conditions.extend(parts),
                 Condition::NonNegative(inequality) if inequality.is_constant() => {}
                 Condition::NonNegative(inequality) => {
-                    let (level, bound, _) = this.threshold(inequality.clone())?;
-                    cuts[level].insert(bound);
+                    let Threshold { sum, bound, .. } = this.threshold(inequality.clone())?;
+                    cuts[sum.as_variable().ok_or(Rejection::BadAxes)?].insert(bound);
                 }
                 Condition::Region(image, _) => {
                     for (level, shift) in this.shifts(image)?.into_iter().enumerate().filter(|&(_, by)| by != 0) {
@@ -96,10 +107,15 @@ impl Axes {
         self.level_of.get(form).copied().ok_or(Rejection::BadAxes)
     }
 
-    /// Writes an inequality as `(axis >= bound) == holds`.
-    pub fn threshold(&self, inequality: Linear) -> Result<(usize, i128, bool), Rejection> {
+    pub fn threshold(&self, inequality: Linear) -> Result<Threshold, Rejection> {
         let (form, bound, holds) = inequality.threshold();
-        Ok((self.level_of(&form)?, small(&bound, VALUE_BITS)?, holds))
+        let bound = small(&bound, VALUE_BITS)?;
+        let can_count = bound <= LARGEST_COUNT && form.terms().all(|(_, coefficient)| *coefficient > IBig::ZERO);
+        let sum = match self.level_of(&form) {
+            Err(_) if can_count => self.in_levels(&form)?,
+            level => Linear::variable(level?),
+        };
+        Ok(Threshold { sum, bound, holds })
     }
 
     /// How much each axis grows from a point to its image, which must be the same at every point.
@@ -107,7 +123,8 @@ impl Axes {
         if image.iter().any(|(&variable, value)| !value.terms().eq([(variable, &IBig::ONE)])) {
             return Err(Rejection::BadAxes);
         }
-        let growth = |form: &Linear| image.iter().map(|(&index, value)| form.coefficient(index) * &value.constant).sum();
+        let growth =
+            |form: &Linear| image.iter().map(|(&index, value)| form.coefficient(index) * &value.constant).sum();
         self.levels.iter().map(|level| small(&growth(&level.form), VALUE_BITS)).collect()
     }
 

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
 use hashbrown::HashMap;
 
-use super::axes::{Axes, Cell, MOST_CELLS, WEIGHT_BITS, small};
+use super::axes::{Axes, Cell, MOST_CELLS, Threshold, WEIGHT_BITS, small};
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
 use super::rejection::Pulse;
 use super::sets::{EMPTY, FULL, MOST_RESULTS, Set, Sets};
@@ -53,7 +53,9 @@ impl Diagram<'_> {
                 Node::Constant(value) => Set::from(*value),
                 Node::Atom(atom) => match meaning((&atom.form).into(), atom.test) {
                     Meaning::Bounds(all) => all.into_iter().try_fold(FULL, |set, each| self.non_negative(set, each))?,
-                    Meaning::Multiple(value, modulus) => self.multiples(&self.axes.in_levels(&value)?, modulus.into())?,
+                    Meaning::Multiple(value, modulus) => {
+                        self.multiples(&self.axes.in_levels(&value)?, modulus.into())?
+                    }
                 },
                 Node::Not(operand) => self.sets.choose(built[*operand], EMPTY, FULL)?,
                 Node::And(all) => all.iter().try_fold(FULL, |set, &each| self.sets.choose(set, built[each], EMPTY))?,
@@ -100,8 +102,19 @@ impl Diagram<'_> {
         if inequality.is_constant() {
             return Ok(if inequality.constant >= IBig::ZERO { within } else { EMPTY });
         }
-        let (level, bound, holds) = self.axes.threshold(inequality)?;
-        self.select(within, level, |cell| (cell.sample() >= bound) == holds)
+        let Threshold { sum, bound, holds } = self.axes.threshold(inequality)?;
+        if let Some(level) = sum.as_variable() {
+            return self.select(within, level, |cell| (cell.sample() >= bound) == holds);
+        }
+        // Entry `m` is the set where the terms so far reach `m`, if the inequality is to hold, and else where they don't.
+        let mut reaching: Vec<Set> = (0..=bound.max(0)).map(|missing| Set::from((missing == 0) == holds)).collect();
+        for (level, coefficient) in sum.terms().rev() {
+            let (cells, coefficient) = (&self.axes.levels[level].cells, small(coefficient, WEIGHT_BITS)?);
+            let child = |missing: i128, cell: &Cell| reaching[(missing - coefficient * cell.sample()).max(0) as usize];
+            let node = |missing| self.sets.node(level, cells.iter().map(|cell| child(missing, cell)));
+            reaching = (0..=bound.max(0)).map(node).collect::<Result<_, _>>()?;
+        }
+        self.sets.choose(reaching[bound.max(0) as usize], within, EMPTY)
     }
 
     /// The cells where `sum`, an expression in levels, is a multiple of `modulus`.
@@ -118,7 +131,8 @@ impl Diagram<'_> {
                 return Err(Rejection::BadAxes);
             }
             let child = |rest: i128, cell: &Cell| completing[((rest + coefficient * cell.residue) % modulus) as usize];
-            let nodes = (0..modulus).map(|rest| self.sets.node(index, level.cells.iter().map(|cell| child(rest, cell))));
+            let nodes =
+                (0..modulus).map(|rest| self.sets.node(index, level.cells.iter().map(|cell| child(rest, cell))));
             completing = nodes.collect::<Result<_, _>>()?;
         }
         Ok(completing[reduced(&sum.constant)? as usize])
@@ -138,7 +152,7 @@ impl Diagram<'_> {
             facts.push(least.map(excess).unwrap_or_default());
             facts.push(most.map(excess).unwrap_or_default().times(-1));
             gap = self.select(gap, axis, |cell| {
-                residue.is_none_or(|residue| cell.residue == residue.into())
+                residue.is_none_or(|residue| cell.residue == i128::from(residue))
                     && least.is_none_or(|bound| cell.least.is_some_and(|value| value >= bound))
                     && most.is_none_or(|bound| cell.most.is_some_and(|value| value <= bound))
             })?;

@@ -80,10 +80,12 @@ impl Merged {
         self.obligation(Region(Image::new(), true))
     }
 
-    /// Beside any position, the heaps `from` and the heaps `to` have the same outcome.
-    pub fn reduction(&self, from: &[usize], to: &[usize]) -> Obligation {
+    /// Beside any position of the first `beside` variables, the heaps `from` and the heaps `to` have the same outcome.
+    pub fn reduction(&self, from: &[usize], to: &[usize], beside: usize) -> Obligation {
+        let absent = (0..self.classes).filter(|class| !self.class_of[..beside].contains(class));
+        let absent = absent.map(|class| NonNegative(Linear::variable(class).times(-1)));
         let differ = |holds: bool| All(vec![Region(self.image(&[], from), holds), Region(self.image(&[], to), !holds)]);
-        self.obligation(Any(vec![differ(true), differ(false)]))
+        self.obligation(All(absent.chain([Any(vec![differ(true), differ(false)])]).collect()))
     }
 
     /// The two obligations of a heap game. A class that is not empty may consist of any of its heaps.

@@ -6,7 +6,7 @@ use super::obligation::{Merged, Obligation, vector_step};
 use super::rules::{self, Moves, variable_of};
 use super::{Certificate, Corollary, Proof, Rejection, clauses, diagram};
 use crate::budget::Budget;
-use crate::game::{Family, Game, Pattern, Periodic, Split};
+use crate::game::{Family, Game, Kind, Pattern, Periodic, Split};
 use crate::region::{Builder, Form, Formula, Test};
 
 /// A region that the checker has shown to be exactly the P-positions of a closed family.
@@ -108,7 +108,8 @@ impl Theorem {
 
         let mut builder = Builder::default();
         let proved = builder.import_with(&self.formula, |builder, atom| {
-            builder.atom(Form::from_coefficients(sources.iter().map(|&source| atom.form.coefficient(source))), atom.test)
+            builder
+                .atom(Form::from_coefficients(sources.iter().map(|&source| atom.form.coefficient(source))), atom.test)
         });
         let claimed = builder.import(&claim.formula);
         let denied = builder.not(claimed);
@@ -119,16 +120,22 @@ impl Theorem {
         meets(&Merged::new(&builder.finish(root), sources.len()).emptiness(), &corollary.proof, budget)
     }
 
-    /// Checks that replacing the heaps `from` by the heaps `to` keeps the outcome beside any position of the theorem.
+    /// Checks that replacing the heaps `from` by the heaps `to` keeps the outcome beside any position of the theorem
+    /// whose heaps are at most `up_to`.
     pub(crate) fn check_reduction(
         &self,
         from: &[u32],
         to: &[u32],
+        up_to: u32,
         corollary: &Corollary,
         budget: &Budget,
     ) -> Result<(), Rejection> {
-        let merged = Merged::new(&self.formula, self.game.variables(&self.family).len());
-        meets(&merged.reduction(&self.variables_of(from)?, &self.variables_of(to)?), &corollary.proof, budget)
+        if !matches!(self.game.kind, Kind::Heap(_)) {
+            return Err(Rejection::NotCovered);
+        }
+        let (from, to, heaps) = (self.variables_of(from)?, self.variables_of(to)?, self.family.members());
+        let beside = heaps.partition_point(|&heap| heap <= up_to);
+        meets(&Merged::new(&self.formula, heaps.len()).reduction(&from, &to, beside), &corollary.proof, budget)
     }
 
     /// The variable of the region that counts each of `members`.

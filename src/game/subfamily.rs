@@ -42,7 +42,7 @@ impl Split {
     /// Whether `position` lies in `pattern`.
     pub fn contains(&self, pattern: &Pattern, position: &[u64]) -> bool {
         itertools::izip!(&self.moduli, &pattern.residues, position).all(|(&modulus, residue, count)| {
-            residue.is_none_or(|residue| count % u64::from(modulus) == residue.into())
+            residue.is_none_or(|residue| count % u64::from(modulus) == u64::from(residue))
         })
     }
 
