@@ -171,7 +171,7 @@ impl Simplex {
             let free = involved.clone().filter(|&slot| blocker(slot).is_none());
             let Some(slot) = free.min_by_key(|&slot| self.tight[slot].row) else {
                 let blockers =
-                    involved.filter_map(|slot| Some((blocker(slot)?.tag, &rates[slot] * rates[slot].sign())));
+                    involved.filter_map(|slot| Some((blocker(slot)?.tag, &rates[slot] * rates[slot].signum())));
                 let broken = self.rows[row].bounds[side].iter().map(|bound| (bound.tag, self.denominator.clone()));
                 return Ok(Err(tidy(blockers.chain(broken).collect())));
             };
@@ -220,9 +220,9 @@ impl Simplex {
 
     /// Makes `row` tight in the place of `slot`. Every division is exact.
     fn pivot(&mut self, slot: usize, row: usize, rates: &[IBig]) {
-        let sign = rates[slot].sign();
-        let denominator = &rates[slot] * sign;
-        let entering: Vec<IBig> = self.tight[slot].direction.iter().map(|step| step * sign).collect();
+        let sign = rates[slot].signum();
+        let denominator = &rates[slot] * &sign;
+        let entering: Vec<IBig> = self.tight[slot].direction.iter().map(|step| step * &sign).collect();
         for (tight, rate) in self.tight.iter_mut().zip(rates) {
             if rate.is_zero() && denominator == self.denominator {
                 continue;
