@@ -2,6 +2,7 @@
 
 mod budget;
 mod error;
+mod guard;
 mod text;
 
 mod region;

@@ -1,12 +1,9 @@
 //! Linear programming proposes the forms that separate two sets of points; exact integers accept or drop them.
 
-use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-
 use good_lp::{Expression, ProblemVariables, Solution, SolverModel, microlp, variable};
 use itertools::Itertools;
 
+use crate::guard::guarded;
 use crate::region::Form;
 
 /// The largest coefficient that is proposed.
@@ -94,24 +91,6 @@ fn least_norm(rows: &[&Vec<f64>]) -> Option<Vec<f64>> {
     #[cfg(test)]
     let weights = faults::inject(weights)?;
     Some(weights)
-}
-
-/// Runs the solver so that a panic in it is silent and means no answer.
-fn guarded<T>(solve: impl FnOnce() -> Option<T>) -> Option<T> {
-    thread_local!(static SOLVING: Cell<bool> = const { Cell::new(false) });
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !SOLVING.get() {
-                report(info);
-            }
-        }));
-    });
-    SOLVING.set(true);
-    let answer = panic::catch_unwind(AssertUnwindSafe(solve));
-    SOLVING.set(false);
-    answer.ok().flatten()
 }
 
 /// Makes the solver misbehave on the current thread.

@@ -15,6 +15,8 @@ mod position;
 mod rules;
 mod subfamily;
 mod termination;
+#[cfg(test)]
+mod tests;
 mod vector;
 mod within;
 

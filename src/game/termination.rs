@@ -7,6 +7,7 @@ use good_lp::{Expression, ProblemVariables, Solution, SolverModel, microlp, vari
 use itertools::Itertools;
 
 use super::Move;
+use crate::guard::guarded;
 
 /// Why no weights were found.
 #[derive(Debug, PartialEq, Eq)]
@@ -62,7 +63,7 @@ fn candidates(unknowns: usize, least: f64, rows: Vec<(Vec<i64>, f64)>) -> impl I
         let solution = model.solve().ok()?;
         Some(unknowns.iter().map(|&unknown| solution.value(unknown)).collect_vec())
     };
-    let values = std::panic::catch_unwind(solve).ok().flatten();
+    let values = guarded(solve);
     let scales = (1..=4096).map(f64::from).chain((13..32).map(|power| 2f64.powi(power)));
     scales.filter_map(move |scale| {
         Some(values.as_ref()?.iter().map(|value| (value * scale).round().clamp(0.0, LARGEST) as u64).collect())

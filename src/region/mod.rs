@@ -11,10 +11,13 @@ mod parse;
 mod print;
 mod statement;
 mod sum;
+#[cfg(test)]
+pub mod tests;
 mod tidy;
 
 pub use atom::{Atom, Form, Test};
 pub use builder::Builder;
+pub use export::{JsonNode, LATEX_PREAMBLE, latex_name, latex_text, python_names};
 pub use formula::{Formula, Node, NodeId};
 pub use lexer::is_variable_name;
 pub use linear::Linear;

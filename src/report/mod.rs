@@ -1,1 +1,3 @@
 //! Markdown, HTML and plots. Computes no outcomes, fits or proofs.
+
+pub mod export;

@@ -8,6 +8,7 @@ mod finding;
 mod partition;
 pub mod region_file;
 mod summary;
+pub mod table_file;
 pub mod tables;
 pub mod units;
 

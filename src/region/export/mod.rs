@@ -1,22 +1,27 @@
 //! Formulas in other languages, one file each.
 
+mod json;
+mod latex;
+mod python;
 mod smt2;
 
-use super::{Clause, Formula, Outline};
+pub use json::JsonNode;
+pub use latex::{LATEX_PREAMBLE, latex_name, latex_text};
+pub use python::python_names;
 
-impl Formula {
-    /// The outline over `variables`, and their names in it: one that `reserved` lists gets underscores.
-    fn outline_avoiding(&self, variables: &[String], reserved: &[&str]) -> (Outline, Vec<String>) {
-        let mut names = variables.to_vec();
-        for index in (0..names.len()).filter(|&index| reserved.contains(&variables[index].as_str())) {
-            let mut name = names[index].clone();
-            while names.contains(&name) {
-                name.push('_');
-            }
-            names[index] = name;
+use super::Clause;
+
+/// The names of `variables`, with underscores after those that are `reserved`.
+fn avoiding(reserved: &[&str], variables: &[String]) -> Vec<String> {
+    let mut names = variables.to_vec();
+    for index in (0..names.len()).filter(|&index| reserved.contains(&variables[index].as_str())) {
+        let mut name = names[index].clone();
+        while names.contains(&name) {
+            name.push('_');
         }
-        (self.outline(&names), names)
+        names[index] = name;
     }
+    names
 }
 
 impl Clause {

@@ -15,7 +15,8 @@ const RESERVED: [&str; 22] = [
 impl Formula {
     /// `(define-fun name ((variable Int) …) Bool …)` and a line break. Its length is linear in the number of nodes.
     pub(crate) fn to_smt2(&self, name: &str, variables: &[String]) -> String {
-        let (outline, variables) = self.outline_avoiding(variables, &RESERVED);
+        let variables = super::avoiding(&RESERVED, variables);
+        let outline = self.outline(&variables);
         // The bindings of one `let` cannot use each other, so each goes just after the last that it uses.
         let mut layers =
             vec![outline.forms.iter().map(|(name, form)| format!("({name} {})", side(form))).collect_vec()];

@@ -1,6 +1,8 @@
 //! Region files: a header of `key: value` lines, then one description. See docs/regions.md.
 
 mod header;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

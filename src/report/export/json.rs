@@ -1,0 +1,72 @@
+//! A run's regions as JSON, each both as text and as a list of nodes. See docs/exports.md.
+
+use serde::Serialize;
+
+use crate::game::{Convention, Periodic};
+use crate::region::JsonNode;
+use crate::run::{Discovery, Group, Reduction, Status};
+
+#[derive(Serialize)]
+struct Export<'a> {
+    format: &'static str,
+    version: u32,
+    title: &'a str,
+    game: Option<&'a str>,
+    convention: Option<Convention>,
+    rules: Option<String>,
+    family: Option<&'a [u32]>,
+    periodic: Option<Periodic>,
+    variables: &'a [String],
+    moduli: &'a [u8],
+    regions: Vec<Region<'a>>,
+    reductions: &'a [Reduction],
+}
+
+#[derive(Serialize)]
+struct Region<'a> {
+    status: Status,
+    subfamilies: Vec<Subfamily<'a>>,
+    formula: Option<String>,
+    nodes: Option<Vec<JsonNode>>,
+}
+
+#[derive(Serialize)]
+struct Subfamily<'a> {
+    parity: String,
+    fitted_on: Option<&'a str>,
+    tested_on: Option<&'a str>,
+}
+
+/// The whole run as one JSON object.
+pub fn json(discovery: &Discovery) -> String {
+    let subject = discovery.subject.as_ref();
+    let export = Export {
+        format: "nimstrata regions",
+        version: 1,
+        title: &discovery.title,
+        game: subject.map(|(game, _)| game.name()),
+        convention: subject.map(|(game, _)| game.convention()),
+        rules: subject.map(|(game, _)| game.to_toml()),
+        family: subject.map(|(_, family)| family.members()),
+        periodic: discovery.periodic,
+        variables: &discovery.variables,
+        moduli: &discovery.split.moduli,
+        regions: discovery.groups().iter().map(|group| region(discovery, group)).collect(),
+        reductions: &discovery.proof.reductions,
+    };
+    serde_json::to_string(&export).expect("plain data always serialises")
+}
+
+fn region<'a>(discovery: &Discovery, group: &Group<'a>) -> Region<'a> {
+    let subfamilies = group.findings.iter().map(|finding| Subfamily {
+        parity: discovery.split.show_bits(&finding.scope),
+        fitted_on: finding.evidence.fitted_on.as_deref(),
+        tested_on: finding.evidence.tested_on.as_deref(),
+    });
+    Region {
+        status: group.status,
+        subfamilies: subfamilies.collect(),
+        formula: group.formula.map(|formula| formula.show(&discovery.variables)),
+        nodes: group.formula.map(|formula| formula.to_json(discovery.variables.len())),
+    }
+}

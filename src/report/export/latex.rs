@@ -1,0 +1,88 @@
+//! A run's regions as a LaTeX document, with a theorem or a conjecture for each description.
+
+use itertools::Itertools;
+
+use crate::game::{Kind, show_heaps};
+use crate::region::{LATEX_PREAMBLE, Node, latex_name, latex_text};
+use crate::run::{Discovery, Group, Reduction, Status};
+
+const OPENING: &str = r"\documentclass{article}
+\usepackage{amsmath,amsthm}
+\theoremstyle{definition}
+\newtheorem{theorem}{Theorem}
+\newtheorem{conjecture}[theorem]{Conjecture}
+\newtheorem{observation}[theorem]{Observation}
+\newtheorem{problem}[theorem]{Open problem}
+";
+
+/// A whole document for pdflatex. Only a proved description is called a theorem.
+pub fn latex(discovery: &Discovery) -> String {
+    let mut text = format!("{OPENING}{LATEX_PREAMBLE}\n\\begin{{document}}\n\\sloppy\n\n");
+    text += &format!("\\section*{{{}}}\n\n{}\n", latex_text(&discovery.title), introduction(discovery));
+    text.extend(discovery.groups().iter().map(|group| statement(discovery, group)));
+    if !discovery.proof.reductions.is_empty() {
+        let lines = discovery.proof.reductions.iter().map(reduction).join("");
+        text +=
+            &format!("\n\\begin{{theorem}}\nEach of these replacements keeps the outcome.\n{lines}\\end{{theorem}}\n");
+    }
+    text + "\n\\end{document}\n"
+}
+
+fn introduction(discovery: &Discovery) -> String {
+    let mut sentences = vec![format!("These are the P-positions of {}.", latex_text(&super::subject(discovery)))];
+    sentences.extend(discovery.subject.as_ref().map(|(game, _)| match &game.kind {
+        Kind::Heap(_) => "The number of heaps of size $k$ is $n_k$.".to_owned(),
+        Kind::Vector { .. } => "The size of heap $k$ is $x_k$.".to_owned(),
+        Kind::Graph(graph) => {
+            let edges = graph.edges.iter().map(|(from, to)| format!("{from}--{to}")).join(",\n");
+            format!(
+                "The token is on vertex $\\mathit{{at}}$, and $w_k$ is the weight of the $k$th of the edges {edges}."
+            )
+        }
+    }));
+    sentences.extend(super::classes(discovery));
+    if discovery.findings.iter().any(|finding| finding.scope != discovery.split.whole()) {
+        let split = discovery.variables.iter().zip(&discovery.split.moduli).filter(|&(_, &modulus)| modulus > 1);
+        let residues = split.map(|(name, modulus)| format!("${} \\bmod {modulus}$", latex_name(name))).join(",\n");
+        sentences.push(format!("The digits that name a subfamily are {residues}, with \\texttt{{*}} for any value."));
+    }
+    sentences.join("\n")
+}
+
+fn statement(discovery: &Discovery, group: &Group) -> String {
+    let bits = |scope| format!("\\texttt{{{}}}", discovery.split.show_bits(scope));
+    let place = match &super::scopes(group)[..] {
+        [scope] if *scope == discovery.split.whole() => "In the whole family".to_owned(),
+        [scope] => format!("In the subfamily {}", bits(scope)),
+        scopes => format!("In the subfamilies {}", scopes.iter().map(bits).join(",\n")),
+    };
+    let (environment, note) = match group.status {
+        Status::Proved => ("theorem", String::new()),
+        Status::Conjectured => {
+            let tests = group.findings.iter().filter_map(|finding| finding.evidence.tested_on.as_deref()).unique();
+            let note = |data| format!("[tested on {}]", latex_text(data));
+            ("conjecture", tests.exactly_one().map(note).unwrap_or_default())
+        }
+        Status::Unstable => ("observation", "[matches its data, but has passed no test on more]".to_owned()),
+        Status::Failed | Status::Pending => ("problem", String::new()),
+    };
+    let claim = match group.formula.filter(|_| group.status >= Status::Unstable) {
+        None => "no description is known.\n".to_owned(),
+        Some(formula) => match formula.nodes() {
+            [Node::Constant(is_p)] => format!("every position is {}.\n", if *is_p { 'P' } else { 'N' }),
+            _ => format!("a position is P exactly when\n{}", formula.to_latex(&discovery.variables)),
+        },
+    };
+    format!("\n\\begin{{{environment}}}{note}\n{place}, {claim}\\end{{{environment}}}\n")
+}
+
+fn reduction(reduction: &Reduction) -> String {
+    let position = |heaps: &[u32]| {
+        let counts = heaps.iter().sorted().dedup_with_count().map(|(count, &size)| (size.into(), count as u64));
+        let power =
+            |text: &str| text.split_once('^').map_or(text.to_owned(), |(size, count)| format!("{size}^{{{count}}}"));
+        show_heaps(counts).split('.').map(power).join(".")
+    };
+    let (from, to) = (position(&reduction.from), position(&reduction.to));
+    format!("\\regionline{{1}}{{${from} \\to {to}$ beside any heaps of size at most {}}}\n", reduction.proved_to)
+}

@@ -1,0 +1,31 @@
+//! A run's regions as one Python function, for Sage or a notebook.
+
+use itertools::Itertools;
+
+use crate::region::python_names;
+use crate::run::{Discovery, Status};
+
+/// A module that defines `is_p`. It raises `ValueError` in a subfamily that has no description.
+pub fn python(discovery: &Discovery) -> String {
+    // Users' text starts on the third line, where Python no longer looks for a declaration of the encoding.
+    let mut text = "# Exported by nimstrata.\n#\n".to_owned();
+    text.extend(super::preface(discovery).iter().map(|line| format!("# {line}\n")));
+    let parameters = python_names(&discovery.variables).iter().map(|name| format!("{name}=0")).join(", ");
+    text += &format!("\n\ndef is_p({parameters}):\n    \"\"\"Whether the player to move loses.\"\"\"\n");
+    let groups = discovery.groups();
+    for (index, group) in groups.iter().enumerate() {
+        let scopes = super::scopes(group);
+        let is_last = index + 1 == groups.len();
+        let indent = if is_last { 4 } else { 8 };
+        if !is_last {
+            text += &discovery.split.condition(&scopes).to_python(&discovery.variables, 4, "if ", ":");
+        }
+        let bits = scopes.iter().take(8).map(|scope| discovery.split.show_bits(scope)).join(" ");
+        text += &format!("{:indent$}# {}: {bits}{}\n", "", group.status, if scopes.len() > 8 { " ..." } else { "" });
+        text += &match group.formula.filter(|_| group.status >= Status::Unstable) {
+            Some(formula) => formula.to_python(&discovery.variables, indent, "return ", ""),
+            None => format!("{:indent$}raise ValueError(\"this subfamily has no description\")\n", ""),
+        };
+    }
+    text
+}
