@@ -129,9 +129,9 @@ impl Points {
             Test::AtLeast(bound) => pack(block, |index| value(index) >= bound),
             Test::AtMost(bound) => pack(block, |index| value(index) <= bound),
             Test::Equals(target) => pack(block, |index| value(index) == target),
-            Test::Congruent { residue, modulus: 2 } => pack(block, |index| value(index) & 1 == residue.into()),
+            Test::Congruent { residue, modulus: 2 } => pack(block, |index| value(index) & 1 == i128::from(residue)),
             Test::Congruent { residue, modulus } => {
-                pack(block, |index| value(index).rem_euclid(modulus.into()) == residue.into())
+                pack(block, |index| value(index).rem_euclid(modulus.into()) == i128::from(residue))
             }
         }
     }

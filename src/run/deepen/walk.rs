@@ -89,7 +89,7 @@ impl Change {
                 Progress::Decided(least == target && most == target)
             }
             Test::Congruent { residue, modulus } => match sum.rem_euclid(modulus.into()) {
-                sum if least == most => Progress::Decided(sum == residue.into()),
+                sum if least == most => Progress::Decided(sum == i128::from(residue)),
                 sum => Progress::Sum(sum),
             },
             _ => Progress::Sum(sum),

@@ -107,7 +107,7 @@ impl<'a> Field<'a> {
 
     fn check_version(self, newest: u64) -> Result<(), InputError> {
         match self.words().last().and_then(integer) {
-            Some(version) if version > newest.into() => Err(self
+            Some(version) if version > i128::from(newest) => Err(self
                 .error(format!("this region file is newer than version {newest}, the last that this program reads"))
                 .with_help("upgrade nimstrata")),
             Some(1..) => Ok(()),

@@ -87,7 +87,7 @@ impl Column {
         let cell = Cell::parse(text);
         match (cell, text.trim_end().as_bytes()) {
             (Cell::Other | Cell::Huge, _) => _ = self.first_strange.get_or_insert_with(|| excerpt(text)),
-            (Cell::Integer(1..1000 | -999..0), [.., b'.' | b',', b'0', b'0', b'0']) => {
+            (Cell::Integer(1..=999 | -999..=-1), [.., b'.' | b',', b'0', b'0', b'0']) => {
                 self.padded.get_or_insert_with(|| (self.cells.len(), excerpt(text), 0)).2 += 1;
             }
             _ => {}
@@ -98,7 +98,7 @@ impl Column {
     /// The row of a cell like `1.000` in a column whose other numbers have no three decimals.
     pub fn ambiguous_thousands(&self) -> Option<usize> {
         let (row, _, count) = self.padded.as_ref()?;
-        (*count < self.count(|cell| matches!(cell, Cell::Integer(1..1000 | -999..0)))).then_some(*row)
+        (*count < self.count(|cell| matches!(cell, Cell::Integer(1..=999 | -999..=-1)))).then_some(*row)
     }
 
     /// The cell in `row` for a message. It must be the first of its kind to be at fault.

@@ -58,7 +58,7 @@ pub fn parse(text: &str, label: Option<&str>) -> Result<Sheet, InputError> {
 
 /// Higher when the cells look like data.
 fn plausibility(sample: &[StringRecord]) -> i64 {
-    let score = |cell| match Cell::parse(cell) {
+    let score = |cell: &str| match Cell::parse(cell) {
         Cell::Empty => 0,
         Cell::Other => -1,
         _ => 4,
@@ -105,8 +105,9 @@ impl<'a> Rows<'a> {
         Self { text, separator, reader, record: StringRecord::new() }
     }
 
+    /// The first rows. A fault in one is reported later, if this separator is chosen.
     fn sample(mut self) -> Vec<StringRecord> {
-        std::iter::from_fn(|| self.advance().ok()?.map(|_| self.record.clone())).take(SAMPLE_ROWS).collect()
+        std::iter::from_fn(|| (self.advance() != Ok(None)).then(|| self.record.clone())).take(SAMPLE_ROWS).collect()
     }
 
     /// Reads the next row and gives the number of its line.

@@ -78,7 +78,7 @@ impl Signals {
             let taken: i128 =
                 vector.iter().zip(weights).map(|(&entry, &w)| i128::from(entry.max(0)) * i128::from(w)).sum();
             // A step that takes more than any vector holds is never legal, and its numbers may be huge.
-            (taken <= top.into()).then(|| {
+            (taken <= i128::from(top)).then(|| {
                 let cost =
                     vector.iter().zip(weights).map(|(&entry, &weight)| entry * weight as i64).sum::<i64>() as u64;
                 let end = vector.iter().rposition(|&entry| entry != 0).map_or(0, |last| last + 1);
