@@ -61,6 +61,14 @@ impl Budget {
         Self { work_left: Some(Arc::new(AtomicU64::new(units))), ..self.clone() }
     }
 
+    /// For the last small steps of a command: the same limit on memory, and a moment more if time is up.
+    pub(crate) fn for_winding_up(&self) -> Self {
+        const GRACE: Duration = Duration::from_millis(200);
+        let fresh = Self { memory: self.memory, ..Self::default() };
+        let left = if self.check() == Err(Stop::Interrupt) { Some(GRACE) } else { self.time_left() };
+        left.map_or(fresh.clone(), |left| fresh.with_time(left.max(GRACE)))
+    }
+
     /// The time until the deadline, if there is one.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))

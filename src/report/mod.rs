@@ -1,3 +1,59 @@
 //! Markdown, HTML and plots. Computes no outcomes, fits or proofs.
 
+mod document;
 pub mod export;
+mod html;
+mod markdown;
+mod sections;
+mod shapes;
+mod slice;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::path::{Path, PathBuf};
+
+pub use slice::{SliceChoice, slice};
+pub use terminal::{answer, descriptions};
+pub use words::command;
+
+use crate::budget::Budget;
+use crate::certificate::Theorem;
+use crate::run::exhibits::Exhibits;
+use crate::run::{Discovery, RunError, Tables, disk};
+
+/// Everything that the reports of one run say.
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    /// The run folder, as the user named it.
+    pub folder: &'a Path,
+    pub discovery: &'a Discovery,
+    /// The run's highest theorem, which may cover less than its family.
+    pub theorem: Option<&'a Theorem>,
+    pub exhibits: &'a Exhibits,
+}
+
+/// Where the two reports of a run are.
+#[derive(Clone, Debug)]
+pub struct Written {
+    pub markdown: PathBuf,
+    pub html: PathBuf,
+}
+
+/// Writes `report.md` and `report.html` under `folder/reports`, also when `budget` has run out.
+pub fn write(
+    folder: &Path,
+    discovery: &Discovery,
+    theorem: Option<&Theorem>,
+    tables: &Tables,
+    budget: &Budget,
+) -> Result<Written, RunError> {
+    let exhibits = Exhibits::gather(folder, discovery, theorem, tables, budget);
+    let report = Report { folder, discovery, theorem, exhibits: &exhibits };
+    let document = sections::compose(&report);
+    let [markdown, html] = ["report.md", "report.html"].map(|name| folder.join("reports").join(name));
+    disk::write_atomically(&markdown, markdown::render(&report, &document).as_bytes())?;
+    disk::write_atomically(&html, html::render(&report, &document).as_bytes())?;
+    Ok(Written { markdown, html })
+}

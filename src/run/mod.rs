@@ -4,6 +4,7 @@ pub mod deepen;
 pub mod disk;
 mod error;
 mod events;
+pub mod exhibits;
 mod finding;
 mod partition;
 pub mod region_file;

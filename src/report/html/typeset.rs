@@ -1,0 +1,33 @@
+//! Sets formulas and positions, as users type them, in mathematical type.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+const KEYWORDS: [&str; 14] =
+    ["and", "or", "not", "even", "odd", "mod", "true", "false", "let", "cases", "when", "then", "else", "end"];
+
+/// Variables become italic with their number as a subscript, `^` raises a number, and signs get their usual shapes.
+pub fn typeset(text: &str) -> Markup {
+    let signs = [("->", "→"), (">=", "≥"), ("<=", "≤"), ("!=", "≠"), ("-", "−")];
+    let text = signs.into_iter().fold(text.to_owned(), |text, (typed, set)| text.replace(typed, set));
+    let runs = text.chars().chunk_by(|&letter| letter.is_alphanumeric() || matches!(letter, '_' | '^'));
+    let runs = runs.into_iter().map(|(_, run)| run.collect::<String>()).collect_vec();
+    html! { @for run in &runs { (word(run)) } }
+}
+
+fn word(word: &str) -> Markup {
+    let stem = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    html! {
+        @if KEYWORDS.contains(&word) {
+            b { (word) }
+        } @else if let Some((base, power)) = word.split_once('^') {
+            (base) sup { (power) }
+        } @else if !word.starts_with(|letter: char| letter.is_alphabetic() || letter == '_') {
+            (word)
+        } @else if stem.chars().count() == 1 && stem.len() < word.len() {
+            i { (stem) sub { (word[stem.len()..]) } }
+        } @else {
+            i { (word) }
+        }
+    }
+}

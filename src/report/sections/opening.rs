@@ -1,0 +1,145 @@
+//! The first screen: which game this is, what was found, what is proved and what needs attention.
+
+use dashu_int::UBig;
+use itertools::Itertools;
+
+use crate::game::{Convention, Kind};
+use crate::report::document::{Block, Figure, Span, Text, joined, text};
+use crate::report::{Report, words};
+use crate::run::{Discovery, Status};
+
+/// After this many refutations, a description that is not settled is said to keep changing.
+const RESTLESS: u32 = 2;
+
+/// The run's title, which always names the convention.
+pub fn title(discovery: &Discovery) -> String {
+    match discovery.subject.as_ref().map(|(game, _)| game.convention().to_string()) {
+        Some(convention) if !discovery.title.contains(&convention) => format!("{}, {convention} play", discovery.title),
+        _ => discovery.title.clone(),
+    }
+}
+
+pub fn blocks(report: &Report) -> Vec<Block> {
+    let discovery = report.discovery;
+    let item = |label: &str, words: String| text![Span::Strong(label.to_owned()), " ", words];
+    vec![
+        Block::Paragraph(setting(discovery)),
+        Block::Figure(Figure::Tally),
+        Block::List(vec![
+            item("Found:", found(discovery)),
+            item("Proved:", proved(discovery)),
+            item("Needs attention:", attention(discovery)),
+        ]),
+    ]
+}
+
+fn setting(discovery: &Discovery) -> Text {
+    let Some((game, family)) = &discovery.subject else {
+        return text![
+            "These are descriptions of the rows labelled P in a table that came with no rules or convention."
+        ];
+    };
+    let name = |index: usize| Span::Math(discovery.variables[index].clone());
+    let mut words = text![match game.convention() {
+        Convention::Normal => "Under normal play, a player who cannot move loses. ",
+        Convention::Misere => "Under misère play, a player who cannot move wins. ",
+    }];
+    words.push("A position is P when the player to move loses, and N otherwise. ".into());
+    let (Some(&first), last) = (family.members().first(), discovery.variables.len().saturating_sub(1)) else {
+        return words;
+    };
+    words.extend(match &game.kind {
+        Kind::Heap(_) => text![name(last), format!(" counts the heaps of size {}, and so on.", family.largest())],
+        Kind::Vector { .. } => text![name(0), format!(" is the size of heap {first}, and so on.")],
+        Kind::Graph(_) => {
+            text![name(0), " is the token's vertex, and ", name(1), format!(" the weight of edge {first}.")]
+        }
+    });
+    if let Some(periodic) = discovery.periodic {
+        let (start, period) = (periodic.start, periodic.period);
+        words.push(
+            format!(" From size {start} on, each variable also counts the heaps larger by a multiple of {period}.")
+                .into(),
+        );
+    }
+    words
+}
+
+/// How to read the name of a subfamily.
+pub fn bits_key(discovery: &Discovery) -> Text {
+    let split =
+        discovery.variables.iter().zip(&discovery.split.moduli).filter(|&(_, &modulus)| modulus > 1).collect_vec();
+    if split.is_empty() {
+        return text!["The family is not split into subfamilies."];
+    }
+    let by_parity = split.iter().all(|&(_, &modulus)| modulus == 2);
+    let mut names = split
+        .iter()
+        .map(|(name, modulus)| {
+            text![Span::Math(if by_parity { (*name).clone() } else { format!("{name} mod {modulus}") })]
+        })
+        .collect_vec();
+    if by_parity && names.len() > 12 {
+        names.splice(3..names.len() - 1, [text!["…"]]);
+    }
+    let digits = if by_parity { ": 0 for even, 1 for odd, " } else { ": its residue, or " };
+    let lead = text!["A subfamily's name has a digit for each of "];
+    [lead, joined(names, ", "), text![digits, Span::Code("*".into()), " for any."]].concat()
+}
+
+/// `all 64 subfamilies`, or `3 of 64 subfamilies`.
+fn share(part: &UBig, total: &UBig) -> String {
+    match words::count(total, "subfamily") {
+        _ if *part == UBig::ONE && part == total => "the whole family".to_owned(),
+        whole if part == total => format!("all {whole}"),
+        whole => format!("{} of {whole}", words::number(part)),
+    }
+}
+
+pub fn found(discovery: &Discovery) -> String {
+    let tally = discovery.tally();
+    let described = tally.of(Status::Proved) + tally.of(Status::Conjectured) + tally.of(Status::Unstable);
+    let descriptions = discovery.findings.iter().filter(|finding| finding.status > Status::Failed);
+    let distinct = descriptions.filter_map(|finding| finding.formula.as_ref()).unique().count();
+    if distinct == 0 {
+        return "no description so far.".to_owned();
+    }
+    let (descriptions, atoms) = (words::count(distinct, "description"), words::count(discovery.atoms(), "atom"));
+    format!("{descriptions} with {atoms} in all, for {}.", share(&described, &tally.total()))
+}
+
+pub fn proved(discovery: &Discovery) -> String {
+    let tally = discovery.tally();
+    let (proved, total) = (tally.of(Status::Proved), tally.total());
+    let Some((game, _)) = &discovery.subject else {
+        return "nothing. A table without rules admits no proof.".to_owned();
+    };
+    if *proved == total {
+        let all_heaps = if discovery.periodic.is_some() { ", with heaps of any size" } else { "" };
+        return format!("every position of {}{all_heaps}.", share(proved, &total));
+    }
+    let top = discovery.proof.rungs.iter().map(|rung| rung.heap).max().filter(|_| matches!(game.kind, Kind::Heap(_)));
+    let subfamilies = (*proved > UBig::ZERO).then(|| share(proved, &total));
+    let heaps = top.map(|heap| format!("the positions with no heap above {heap}"));
+    match subfamilies.into_iter().chain(heaps).join(", and ") {
+        nothing if nothing.is_empty() => "nothing. The descriptions rest on data alone.".to_owned(),
+        something => format!("{something}. The rest is not proved."),
+    }
+}
+
+pub fn attention(discovery: &Discovery) -> String {
+    let tally = discovery.tally();
+    let troubles = [Status::Failed, Status::Unstable, Status::Pending]
+        .into_iter()
+        .filter(|&status| *tally.of(status) > UBig::ZERO);
+    let troubles = troubles.map(|status| words::count(tally.of(status), &format!("{status} subfamily"))).join(", ");
+    let restless =
+        discovery.findings.iter().any(|finding| !finding.status.is_settled() && finding.evidence.refits >= RESTLESS);
+    match troubles {
+        none if none.is_empty() => "nothing.".to_owned(),
+        some if restless => {
+            format!("{some}. The pattern keeps changing as the data grows, so there may be no linear description.")
+        }
+        some => format!("{some}."),
+    }
+}

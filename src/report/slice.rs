@@ -1,0 +1,141 @@
+//! A two-dimensional slice of the true outcomes, drawn in characters for the terminal.
+
+use itertools::Itertools;
+
+use crate::game::{Game, Outcome, Pattern};
+use crate::region::Formula;
+use crate::run::Discovery;
+use crate::run::exhibits::Sample;
+
+/// The most cells across and up.
+const CELLS: [i64; 2] = [24, 20];
+/// The most pairs of axes that are compared, when the user names none.
+const MOST_PAIRS: usize = 120;
+
+/// Which slice to draw. What is left open is chosen so that the picture is worth seeing.
+#[derive(Clone, Debug, Default)]
+pub struct SliceChoice {
+    /// The variable across, and the variable up.
+    pub axes: Option<[usize; 2]>,
+    /// A position in the slice. The slice keeps to its subfamily.
+    pub through: Option<Vec<i64>>,
+}
+
+/// The slice within the first of the discovery's findings, unless `choice` names a position.
+pub fn slice(discovery: &Discovery, sample: &Sample, choice: &SliceChoice) -> String {
+    let through = choice.through.clone().unwrap_or_else(|| default_position(discovery));
+    let first_axis = discovery.subject.as_ref().map(|(game, _)| game).map_or(0, Game::token_entries);
+    let plane = |axes: Vec<usize>| Plane::new(discovery, sample, &through, axes);
+    let pairs = (first_axis..through.len()).combinations(2).take(MOST_PAIRS).map(plane);
+    let best = || pairs.min_by_key(|plane| std::cmp::Reverse(plane.interest()));
+    let chosen = choice.axes.map(|axes| plane(axes.into())).or_else(best);
+    chosen.unwrap_or_else(|| plane((first_axis..through.len()).collect())).draw(discovery, sample)
+}
+
+/// The smallest miss, or else the least position of the first subfamily.
+fn default_position(discovery: &Discovery) -> Vec<i64> {
+    let miss = discovery.findings.iter().find_map(|finding| finding.evidence.misses.first());
+    let miss = miss.and_then(|miss| miss.position.iter().map(|&count| i64::try_from(count).ok()).collect());
+    let scope = discovery.findings.first().map_or_else(|| discovery.split.whole(), |finding| finding.scope.clone());
+    miss.unwrap_or_else(|| scope.residues.iter().map(|residue| residue.map_or(0, i64::from)).collect())
+}
+
+struct Plane {
+    axes: Vec<usize>,
+    through: Vec<i64>,
+    /// Rows from the bottom up, each a run of positions with their true outcomes.
+    rows: Vec<Vec<(Vec<i64>, Outcome)>>,
+    /// The values along each axis.
+    ticks: Vec<Vec<i64>>,
+}
+
+impl Plane {
+    fn new(discovery: &Discovery, sample: &Sample, through: &[i64], axes: Vec<usize>) -> Self {
+        let ticks = axes.iter().zip(CELLS).map(|(&axis, cells)| {
+            let step = i64::from(discovery.split.moduli[axis]);
+            let least = through[axis].rem_euclid(step);
+            let in_view = (least..least + step * cells).contains(&through[axis]);
+            let first = if in_view { least } else { through[axis].saturating_sub(step * (cells / 2)) };
+            (0..cells).map(|index| first.saturating_add(step * index)).collect_vec()
+        });
+        let ticks = ticks.collect_vec();
+        let cell = |values: [i64; 2]| {
+            let mut position = through.to_vec();
+            axes.iter().zip(values).for_each(|(&axis, value)| position[axis] = value);
+            sample.outcome(&position).map(|outcome| (position, outcome))
+        };
+        let row =
+            |&up: &i64| ticks.first().into_iter().flatten().filter_map(|&across| cell([across, up])).collect_vec();
+        let rows = ticks.get(1).map_or(&[0][..], Vec::as_slice).iter().map(row).filter(|row| !row.is_empty()).collect();
+        Self { axes, through: through.to_vec(), rows, ticks }
+    }
+
+    /// High when the outcome changes along both axes.
+    fn interest(&self) -> usize {
+        let across = self.rows.iter().flat_map(|row| row.iter().tuple_windows()).filter(|(a, b)| a.1 != b.1).count();
+        let up = self
+            .rows
+            .iter()
+            .tuple_windows()
+            .flat_map(|(low, high)| low.iter().zip(high))
+            .filter(|(a, b)| a.1 != b.1)
+            .count();
+        4 * across.min(up) + across + up
+    }
+
+    fn draw(&self, discovery: &Discovery, sample: &Sample) -> String {
+        let names = &discovery.variables;
+        let others = (0..names.len()).filter(|variable| !self.axes.contains(variable));
+        let fixed = others.map(|variable| format!(", {} = {}", names[variable], self.through[variable])).join("");
+        let residue = |(&count, &modulus): (&i64, &u8)| (modulus > 1).then(|| count.rem_euclid(modulus.into()) as u8);
+        let subfamily = Pattern { residues: self.through.iter().zip(&discovery.split.moduli).map(residue).collect() };
+        let caption = format!("Subfamily {}{fixed}", discovery.split.show_bits(&subfamily));
+        let Some(last) = self.rows.iter().flatten().map(|(position, _)| position[self.axes[0]]).max() else {
+            return format!("{caption}: there is no data in this slice of {}.", sample.source);
+        };
+        let covers = |scope: &Pattern| {
+            scope.residues.iter().zip(&subfamily.residues).all(|(own, other)| own.is_none() || own == other)
+        };
+        let formula = discovery
+            .findings
+            .iter()
+            .find(|finding| covers(&finding.scope))
+            .and_then(|finding| finding.formula.as_ref());
+
+        let columns = self.ticks[0].iter().filter(|&&value| value <= last).collect_vec();
+        let width = self.ticks.iter().flatten().map(|value| value.to_string().len() + 1).max().unwrap_or(2);
+        let mut lines = vec![format!("{caption}; true outcomes from {}", sample.source), String::new()];
+        lines.extend(self.axes.get(1).map(|&up| format!("{:>width$}", names[up])));
+        for row in self.rows.iter().rev() {
+            let label = self.axes.get(1).map_or(String::new(), |&up| row[0].0[up].to_string());
+            let cell = |value: i64| row.iter().find(|(position, _)| position[self.axes[0]] == value);
+            let marks = columns
+                .iter()
+                .map(|&&value| cell(value).map_or(' ', |(position, outcome)| mark(position, *outcome, formula)));
+            lines.push(
+                format!("{label:>width$} |{}", marks.map(|mark| format!("{mark:>width$}")).join(""))
+                    .trim_end()
+                    .to_owned(),
+            );
+        }
+        lines.push(format!("{:width$} +{}", "", "-".repeat(width * columns.len())));
+        lines.push(format!(
+            "{:width$}  {}  {}",
+            "",
+            columns.iter().map(|value| format!("{value:>width$}")).join(""),
+            names[self.axes[0]]
+        ));
+        lines.push("\nP is P and . is N. A miss is X if it is truly P, and x if it is truly N.".to_owned());
+        lines.join("\n")
+    }
+}
+
+fn mark(position: &[i64], outcome: Outcome, formula: Option<&Formula>) -> char {
+    let missed = formula.is_some_and(|formula| formula.holds(position) != outcome.is_p());
+    match (outcome, missed) {
+        (Outcome::P, false) => 'P',
+        (Outcome::N, false) => '.',
+        (Outcome::P, true) => 'X',
+        (Outcome::N, true) => 'x',
+    }
+}

@@ -1,0 +1,124 @@
+//! A run's answer as plain text.
+
+use itertools::Itertools;
+
+use super::sections::opening;
+use super::shapes::SharedForms;
+use super::words;
+use crate::region::Formula;
+use crate::run::{Discovery, Group, Status};
+use crate::text::one_line;
+
+const MOST_GROUPS: usize = 100;
+const MOST_LINES_IN_ALL: usize = 100;
+const MOST_BITS: usize = 8;
+const MOST_REDUCTIONS: usize = 12;
+
+/// The answer for the end of a run, which fits on a few screens and ends with what is proved.
+pub fn answer(discovery: &Discovery) -> String {
+    let groups = discovery.groups();
+    let shown = &groups[..groups.len().min(MOST_GROUPS)];
+    let forms = SharedForms::new(shown, &discovery.variables);
+    let most_lines = (MOST_LINES_IN_ALL / shown.len().max(1)).max(8);
+    let formula = |formula: &Formula| match forms.outline(formula).to_string() {
+        short if short.lines().count() <= most_lines => short,
+        _ => format!("(a description of {}, which `show` prints)", words::count(formula.atom_count(), "atom")),
+    };
+    let mut lines = shown.iter().map(|group| entry(discovery, group, MOST_BITS, formula)).collect_vec();
+    if groups.len() > shown.len() {
+        lines.push(format!(
+            "… and {}, which `show` prints",
+            words::count(groups.len() - shown.len(), "more description")
+        ));
+    }
+    paragraphs([heading(discovery), forms.definitions(), lines.join("\n"), verdict(discovery)])
+}
+
+/// Every description in full, each of which can be fed back as it stands.
+pub fn descriptions(discovery: &Discovery) -> String {
+    let full = |group: &Group| {
+        let mut lines = vec![entry(discovery, group, usize::MAX, |formula| formula.show(&discovery.variables))];
+        for finding in group.findings.iter().filter(|finding| !finding.status.is_settled()) {
+            let bits = if group.findings.len() > 1 {
+                format!("{}: ", discovery.split.show_bits(&finding.scope))
+            } else {
+                String::new()
+            };
+            let misses = finding.evidence.misses.iter().take(MOST_BITS);
+            let misses = misses
+                .map(|miss| format!("{} is {}", words::position(discovery, &miss.position), miss.outcome))
+                .join("; ");
+            let notes = [
+                words::sentence(&finding.evidence.stopped),
+                if misses.is_empty() { misses } else { format!("Smallest misses: {misses}.") },
+            ];
+            lines.extend(
+                notes.iter().filter(|note| !note.is_empty()).map(|note| format!("    # {bits}{}", one_line(note))),
+            );
+        }
+        lines.join("\n")
+    };
+    paragraphs([heading(discovery), discovery.groups().iter().map(full).join("\n")])
+}
+
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).join("\n\n")
+}
+
+fn heading(discovery: &Discovery) -> String {
+    let title = one_line(&opening::title(discovery));
+    if discovery.findings.iter().all(|finding| finding.scope == discovery.split.whole()) {
+        return title;
+    }
+    format!("{title}\n{}", opening::bits_key(discovery).iter().join(""))
+}
+
+/// The subfamilies of a group, their status, and their description on the same line or indented below it.
+fn entry(discovery: &Discovery, group: &Group, most_bits: usize, show: impl Fn(&Formula) -> String) -> String {
+    let bits = words::merged_bits(discovery, &group.findings);
+    let more = if bits.len() > most_bits {
+        format!(" and {} more", words::number(bits.len() - most_bits))
+    } else {
+        String::new()
+    };
+    let lead = format!("{}{more}  {}", bits.iter().take(most_bits).join(" "), group.status);
+    let when = if group.status == Status::Failed { "best attempt: P when" } else { "P when" };
+    match group.formula.map(show) {
+        None => lead,
+        Some(formula) if formula.contains('\n') => {
+            format!(
+                "{lead}  {when}\n{}",
+                formula.lines().map(|line| format!("    {line}").trim_end().to_owned()).join("\n")
+            )
+        }
+        Some(formula) => format!("{lead}  {when} {formula}"),
+    }
+}
+
+fn verdict(discovery: &Discovery) -> String {
+    let tally = discovery.tally();
+    let present = Status::ALL.into_iter().filter(|&status| !tally.of(status).is_zero());
+    let counts = present.map(|status| format!("{} {status}", words::number(tally.of(status)))).join(", ");
+    let mut lines = vec![
+        format!("Subfamilies: {counts}."),
+        format!("Found: {}", opening::found(discovery)),
+        format!("Proved: {}", opening::proved(discovery)),
+    ];
+    let reductions = &discovery.proof.reductions;
+    if let Some(heap) = reductions.iter().map(|reduction| reduction.proved_to).max() {
+        let widest =
+            reductions.iter().filter(|reduction| reduction.proved_to == heap).map(words::reduction).collect_vec();
+        let more = if widest.len() > MOST_REDUCTIONS { ", …" } else { "" };
+        lines.push(format!(
+            "Reductions beside heaps up to {heap}: {}{more}",
+            widest.iter().take(MOST_REDUCTIONS).join(", ")
+        ));
+    }
+    if let Some(reason) = discovery.proof.stopped.as_ref().filter(|_| discovery.least_status() < Status::Proved) {
+        lines.push(format!("Why the proof stopped: {}", words::sentence(reason)));
+    }
+    if !discovery.least_status().is_settled() {
+        lines.push(format!("Needs attention: {}", opening::attention(discovery)));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,108 @@
+//! Small phrases that several parts of a report use.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use crate::game::{Pattern, show_heaps};
+use crate::run::{Discovery, Evidence, Finding, Reduction};
+
+/// A number with its thousands set apart.
+pub fn number(value: impl Display) -> String {
+    let digits = value.to_string().chars().collect_vec();
+    digits.rchunks(3).rev().map(String::from_iter).join(",")
+}
+
+/// `1 atom`, `2 atoms`, `3 subfamilies`.
+pub fn count(value: impl Display, noun: &str) -> String {
+    match (number(value), noun.strip_suffix('y')) {
+        (one, _) if one == "1" => format!("1 {noun}"),
+        (many, Some(stem)) => format!("{many} {stem}ies"),
+        (many, None) => format!("{many} {noun}s"),
+    }
+}
+
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds if seconds < 1.0 => format!("{} ms", time.as_millis()),
+        seconds if seconds < 120.0 => format!("{seconds:.1} s"),
+        seconds if seconds < 7200.0 => format!("{:.0} min", seconds / 60.0),
+        seconds => format!("{:.1} h", seconds / 3600.0),
+    }
+}
+
+/// `fitting 2.1 s, testing 40 ms`.
+pub fn times(phases: &[(String, Duration)]) -> String {
+    phases.iter().map(|(phase, time)| format!("{phase} {}", duration(*time))).join(", ")
+}
+
+/// The data that a description was fitted on, and the data that it predicted.
+pub fn data(evidence: &Evidence) -> [String; 2] {
+    [(&evidence.fitted_on, evidence.fitted_points), (&evidence.tested_on, evidence.tested_points)].map(
+        |pair| match pair {
+            (None, _) => String::new(),
+            (Some(data), 0) => data.clone(),
+            (Some(data), points) => format!("{data} ({})", count(points, "point")),
+        },
+    )
+}
+
+/// The text with a capital letter and a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.trim().trim_end_matches('.').chars();
+    letters.next().map_or(String::new(), |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
+}
+
+pub fn heaps(sizes: &[u32]) -> String {
+    show_heaps(sizes.iter().sorted().dedup_with_count().map(|(count, &size)| (size.into(), count as u64)))
+}
+
+pub fn reduction(reduction: &Reduction) -> String {
+    format!("{} -> {}", heaps(&reduction.from), heaps(&reduction.to))
+}
+
+pub fn position(discovery: &Discovery, position: &[u64]) -> String {
+    match &discovery.subject {
+        Some((game, family)) => game.show_position(family, position),
+        None => position.iter().join(","),
+    }
+}
+
+/// The bits of each finding, with `*` wherever merging them leaves a residue free.
+pub fn merged_bits(discovery: &Discovery, findings: &[&Finding]) -> Vec<String> {
+    let mut patterns = findings.iter().map(|finding| finding.scope.clone()).collect_vec();
+    for (variable, &modulus) in discovery.split.moduli.iter().enumerate().rev() {
+        let freed = |pattern: &Pattern| {
+            let mut freed = pattern.clone();
+            freed.residues[variable] = None;
+            freed
+        };
+        let siblings = patterns.iter().map(freed).counts();
+        let merge = |pattern: &Pattern| Some(freed(pattern)).filter(|freed| siblings[freed] == usize::from(modulus));
+        patterns = patterns.iter().map(|pattern| merge(pattern).unwrap_or_else(|| pattern.clone())).unique().collect();
+    }
+    patterns.iter().map(|pattern| discovery.split.show_bits(pattern)).collect()
+}
+
+/// The first `most` lines of `text`, and how many more there are.
+pub fn first_lines(text: &str, most: usize) -> (String, usize) {
+    (text.lines().take(most).join("\n"), text.lines().count().saturating_sub(most))
+}
+
+/// A command on the run in `folder`, quoted for a POSIX shell.
+pub fn command(verb: &str, folder: &Path, arguments: &[&str]) -> String {
+    let folder = folder.to_string_lossy();
+    let folder = if folder.starts_with('-') { format!("./{folder}") } else { folder.into_owned() };
+    ["nimstrata", verb, &folder].iter().chain(arguments).map(|word| quoted(word)).join(" ")
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./,:+@".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
