@@ -30,7 +30,7 @@ pub enum Stop {
 pub struct Budget {
     deadline: Option<Instant>,
     memory: Option<u64>,
-    interrupt: Option<Arc<AtomicBool>>,
+    interrupts: Vec<Arc<AtomicBool>>,
     work_left: Option<Arc<AtomicU64>>,
 }
 
@@ -51,9 +51,9 @@ impl Budget {
         Self { memory: Some(bytes), ..self.clone() }
     }
 
-    /// Stops when `flag` becomes true.
+    /// Stops when `flag`, or a flag that is already watched, becomes true.
     pub fn with_interrupt(&self, flag: Arc<AtomicBool>) -> Self {
-        Self { interrupt: Some(flag), ..self.clone() }
+        Self { interrupts: self.interrupts.iter().cloned().chain([flag]).collect(), ..self.clone() }
     }
 
     /// Replaces the allowance of work with a fresh one. A unit is about one hash-table lookup, or 0.1 µs.
@@ -81,7 +81,7 @@ impl Budget {
 
     /// Polls every limit but work. It reads the clock, so call it once in a few thousand cheap steps.
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+        if self.interrupts.iter().any(|flag| flag.load(Relaxed)) {
             return Err(Stop::Interrupt);
         }
         if self.time_left().is_some_and(|left| left.is_zero()) {

@@ -21,6 +21,8 @@ mod run;
 
 mod report;
 
+mod library;
+
 mod cli;
 
 #[doc(hidden)]

@@ -1,6 +1,7 @@
-//! The arguments that name a game.
+//! The arguments that name a game and a family.
 
-use crate::game::Convention;
+use crate::error::InputError;
+use crate::game::{Convention, Family, FamilyChoice, Game, Split};
 
 /// A game and how it is played.
 #[derive(Clone, Debug, clap::Args)]
@@ -23,5 +24,41 @@ impl GameArgs {
     /// The convention that was asked for, if one was.
     pub fn convention(&self) -> Option<Convention> {
         self.misere.then_some(Convention::Misere).or(self.normal.then_some(Convention::Normal))
+    }
+
+    pub fn game(&self) -> Result<Game, InputError> {
+        Game::parse(&self.spec, self.convention())
+    }
+
+    /// The vertex that --start names in `game`.
+    pub fn vertex(&self, game: &Game) -> Result<Option<u64>, InputError> {
+        self.start.map(|vertex| Ok(game.vertex(vertex as u64)? as u64)).transpose()
+    }
+}
+
+/// A family, and how it is split into subfamilies.
+#[derive(Clone, Debug, clap::Args)]
+pub struct FamilyArgs {
+    /// The heap sizes that may occur: 2.6.10, 1..8, or 1.. for all [default in other games: every heap or edge]
+    #[arg(long, value_name = "F", allow_hyphen_values = true)]
+    pub family: Option<String>,
+    /// Split by other remainders than parity: one modulus for all (3), one for each (2,3,2), or by name (x2=3)
+    #[arg(long, value_name = "M", value_delimiter = ',')]
+    pub modulus: Vec<String>,
+}
+
+impl FamilyArgs {
+    pub fn choice(&self, game: &Game) -> Result<FamilyChoice, InputError> {
+        match (&self.family, game.default_family()) {
+            (Some(text), _) => game.parse_family_choice(text),
+            (None, Some(family)) => Ok(FamilyChoice::Listed(family)),
+            (None, None) => Err(InputError::new(format!("{} is a heap game, so it needs a family", game.name()))
+                .with_help("name the heap sizes, as in --family 1..8 or --family 2.6.10")),
+        }
+    }
+
+    /// The split that --modulus asks for, if it was given.
+    pub fn split(&self, game: &Game, family: &Family) -> Result<Option<Split>, InputError> {
+        (!self.modulus.is_empty()).then(|| Split::parse_moduli(game, family, &self.modulus)).transpose()
     }
 }

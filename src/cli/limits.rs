@@ -35,8 +35,7 @@ pub struct Limits {
 impl Limits {
     /// Starts the threads and the clock, and from now on turns signals into a request to stop. Call it once.
     pub fn start(&self) -> Result<Budget, Failure> {
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from));
-        threads.stack_size(STACK_BYTES).build_global().map_err(Failure::other)?;
+        start_threads(self.jobs)?;
         let mut budget = Budget::unlimited().with_interrupt(watch_signals().map_err(Failure::other)?);
         if let Some(time) = self.time_limit {
             budget = budget.with_time(time);
@@ -46,6 +45,12 @@ impl Limits {
         }
         Ok(budget)
     }
+}
+
+/// Starts the thread pool, with one thread a core unless `jobs` says otherwise.
+pub fn start_threads(jobs: Option<u16>) -> Result<(), Failure> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
+    threads.stack_size(STACK_BYTES).build_global().map_err(Failure::other)
 }
 
 /// A flag that the first signal raises.

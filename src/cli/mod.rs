@@ -1,15 +1,27 @@
 //! The command line, one file a subcommand. Knows no mathematics.
 
+mod check;
+mod discover;
+mod ending;
 mod failure;
 mod game_args;
 mod limits;
 mod progress;
+mod prove;
+mod rerun;
+mod show;
+mod status;
+mod target;
+mod verify;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::budget::Budget;
+use crate::run::{self, Loaded};
 use failure::{Exit, Failure};
 use game_args::GameArgs;
 use limits::{Limits, STACK_BYTES};
@@ -30,11 +42,34 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// Describe the P positions of a family, prove what can be proved, and write a report
+    Discover(discover::Args),
+    /// Count a run's subfamilies by status
+    Status(status::Args),
+    /// Print a run's descriptions, or draw a slice of one
+    Show(show::Args),
+    /// Try subfamilies again, with more data or time, a hint, or a description of your own
+    Rerun(rerun::Args),
+    /// Compare a run, a region file or a claim with data
+    Check(check::Args),
+    /// Decide a run, a region file or a claim for every position
+    Prove(prove::Args),
+    /// Run the checker again on a run's certificates
+    Verify(verify::Args),
+}
 
 impl Command {
     fn run(self) -> Result<Exit, Failure> {
-        match self {}
+        match self {
+            Self::Discover(args) => args.run(),
+            Self::Status(args) => args.run(),
+            Self::Show(args) => args.run(),
+            Self::Rerun(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Prove(args) => args.run(),
+            Self::Verify(args) => args.run(),
+        }
     }
 }
 
@@ -47,6 +82,13 @@ pub fn main() -> ExitCode {
         Err(error) => Err(Failure::other(error)),
     };
     ExitCode::from(result.unwrap_or_else(Failure::report) as u8)
+}
+
+/// Reads a run folder for a command that takes no limits, and warns of damaged files.
+fn read_run(root: &Path) -> Result<Loaded, Failure> {
+    limits::start_threads(None)?;
+    let progress = Progress::new();
+    Ok(run::load(root, &Budget::unlimited(), &|event| progress.show(event))?)
 }
 
 /// Writes a result to standard output, ending its last line. A reader that has gone away is not an error.

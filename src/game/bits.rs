@@ -1,13 +1,51 @@
 //! Subfamilies as text: a digit for each variable that is split, with `*` for any residue.
 
-use super::{Pattern, Split};
+use super::{Family, Game, Pattern, Split};
 use crate::error::InputError;
-use crate::text::{excerpt, is_blank};
+use crate::text::{excerpt, integer, is_blank, one_of};
 
 /// What a pattern is written as when no variable is split.
 const WHOLE: &str = "all";
 
 impl Split {
+    /// The largest modulus, whose residues are the last that have a digit or a letter.
+    pub const MAX_MODULUS: u8 = 36;
+
+    /// The split of `family` by the parity of every count or weight.
+    pub fn by_parity(game: &Game, family: &Family) -> Self {
+        Self { moduli: [vec![1; game.token_entries()], vec![2; family.members().len()]].concat() }
+    }
+
+    /// Reads one modulus for all variables, one for each, or some by name (`x2=3`), which leaves 2 to the rest.
+    pub fn parse_moduli(game: &Game, family: &Family, items: &[String]) -> Result<Self, InputError> {
+        let modulus = |text: &str| {
+            let modulus = integer(text.trim()).and_then(|number| u8::try_from(number).ok());
+            modulus.filter(|modulus| (1..=Self::MAX_MODULUS).contains(modulus)).ok_or_else(|| {
+                InputError::new(format!("`{}` is not a modulus from 1 to {}", excerpt(text), Self::MAX_MODULUS))
+            })
+        };
+        let (mut split, names) = (Self::by_parity(game, family), game.variables(family));
+        let (moduli, names) = (&mut split.moduli[game.token_entries()..], &names[game.token_entries()..]);
+        let (named, plain): (Vec<_>, Vec<_>) = items.iter().partition(|item| item.contains('='));
+        match plain.iter().map(|item| modulus(item)).collect::<Result<Vec<_>, _>>()?[..] {
+            [] => {}
+            [for_all] => moduli.fill(for_all),
+            ref each if each.len() == moduli.len() => moduli.copy_from_slice(each),
+            ref each => {
+                let message = format!("{} moduli were given for {} variables", each.len(), moduli.len());
+                return Err(InputError::new(message).with_help("give one for all, or one for each in family order"));
+            }
+        }
+        for (name, value) in named.iter().filter_map(|item| item.split_once('=')) {
+            let place = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+                InputError::new(format!("`{}` has no modulus", excerpt(name)))
+                    .with_help(format!("use {}", one_of(names)))
+            })?;
+            moduli[place] = modulus(value)?;
+        }
+        Ok(split)
+    }
+
     /// Reads `010010`, `01**10`, `(0,1,0,0,1,0)` or `all`. A variable of modulus 1, such as `at`, has no digit.
     pub fn parse_bits(&self, text: &str) -> Result<Pattern, InputError> {
         let mut pattern = self.whole();

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::budget::Stop;
 use crate::error::InputError;
+use crate::table::TableError;
 
 /// Why a command on a run folder, or a claim, has no result.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,15 @@ pub enum RunError {
         /// What the system said.
         source: std::io::Error,
     },
+}
+
+impl From<TableError> for RunError {
+    fn from(error: TableError) -> Self {
+        match error {
+            TableError::Input(error) => error.into(),
+            TableError::Stopped(stop) => stop.into(),
+        }
+    }
 }
 
 impl RunError {

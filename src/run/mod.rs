@@ -1,20 +1,31 @@
 //! The discovery loop, its limits and the run folder. Knows nothing of the terminal.
 
+pub mod claim;
+mod corollaries;
 pub mod deepen;
+mod discover;
 pub mod disk;
 mod error;
 mod events;
 pub mod exhibits;
 mod finding;
+mod fitting;
+pub mod folder;
 mod partition;
+mod proving;
 pub mod region_file;
+pub mod rerun;
+mod saver;
+mod session;
 mod summary;
 pub mod table_file;
 pub mod tables;
 pub mod units;
 
+pub use discover::{Job, discover, folder_name};
 pub use error::RunError;
 pub use events::{Event, Events};
 pub use finding::{Depths, Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung, Status};
+pub use session::{Ending, Finished, Loaded, load, save_discovery};
 pub use summary::{Group, Tally};
 pub use tables::Tables;

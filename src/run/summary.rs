@@ -4,8 +4,10 @@ use dashu_int::UBig;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
+use super::partition::intersection;
 use super::{Discovery, Finding, Status};
-use crate::region::Formula;
+use crate::game::Pattern;
+use crate::region::{Atom, Builder, Formula};
 
 /// The number of subfamilies with each status.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,9 +85,34 @@ impl Discovery {
         groups
     }
 
+    /// What is known about the subfamilies of `pattern`, with wider descriptions specialised to them.
+    pub fn within(&self, pattern: &Pattern) -> Self {
+        let findings = self.findings.iter().filter_map(|finding| {
+            let scope = intersection(&finding.scope, pattern)?;
+            let is_narrower = scope != finding.scope && self.subject.is_some();
+            let specialised =
+                |formula: &Formula| if is_narrower { formula.within(&self.split, &scope) } else { formula.clone() };
+            Some(Finding { formula: finding.formula.as_ref().map(specialised), scope, ..finding.clone() })
+        });
+        Self { findings: findings.collect(), ..self.clone() }
+    }
+
+    /// The same findings of a graph game, with descriptions that hold only while the token is on `vertex`.
+    pub fn with_token_at(&self, vertex: u64) -> Self {
+        let place = |builder: &mut Builder, atom: &Atom| match atom.form.terms() {
+            [(0, _)] => builder.constant(atom.holds(&[vertex])),
+            _ => builder.atom(atom.form.clone(), atom.test),
+        };
+        let mut placed = Self { title: format!("{}, token at {vertex}", self.title), ..self.clone() };
+        for formula in placed.findings.iter_mut().filter_map(|finding| finding.formula.as_mut()) {
+            *formula = formula.map_atoms(place).tidy();
+        }
+        placed
+    }
+
     /// The comparisons and congruences in all distinct descriptions. A failed attempt is not a description.
-    pub fn atoms(&self) -> usize {
+    pub fn atoms(&self) -> u64 {
         let described = self.findings.iter().filter(|finding| finding.status != Status::Failed);
-        described.filter_map(|finding| finding.formula.as_ref()).unique().map(|formula| formula.atoms().count()).sum()
+        described.filter_map(|finding| finding.formula.as_ref()).unique().map(Formula::atom_count).sum()
     }
 }

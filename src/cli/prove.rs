@@ -1,0 +1,139 @@
+//! `prove`: decide a run, a region file or a claim for every position.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::target::{self, Target, TargetArgs};
+use super::{Exit, Failure, Limits, Progress, ending, print, status};
+use crate::budget::Budget;
+use crate::certificate::Theorem;
+use crate::error::InputError;
+use crate::game::{Family, Game, Periodic};
+
+use crate::region::Formula;
+use crate::run::claim::{self, Counterexample, Decision, Refutation, Source, Statement};
+use crate::run::{self, Status, Tables};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    target: TargetArgs,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// What was decided, and the induction step that a solver can be asked about, with our own answer to that.
+struct Answer {
+    text: String,
+    exit: Exit,
+    step: Option<(String, Option<bool>)>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit, Failure> {
+        let (target, budget) = (self.target.target()?, self.limits.start()?);
+        let answer = match target {
+            Target::Run { root, parity: None } => prove_run(&root, &budget)?,
+            Target::Run { .. } => {
+                let error =
+                    InputError::new("a run is proved as a whole, because moves lead from one parity to another");
+                return Err(error.with_help("leave out --parity, or name a region file").into());
+            }
+            Target::Statement(statement, run) => prove_statement(&statement, run.as_deref(), &budget)?,
+        };
+        print(&answer.text)?;
+        Ok(answer.exit)
+    }
+}
+
+fn prove_run(root: &Path, budget: &Budget) -> Result<Answer, Failure> {
+    let progress = Progress::new();
+    let events = &|event| progress.show(event);
+    let (finished, is_changed) = claim::prove_run(root, budget, events)?;
+    if is_changed {
+        ending::write_report(root, &finished.run, false, budget, events)?;
+    }
+    let (discovery, theorem) = (&finished.run.discovery, finished.run.theorem.as_deref());
+    let (game, family) = discovery.rules()?;
+    let covering = theorem.filter(|theorem| theorem.covers(family));
+    let mut lines = vec![discovery.title.clone(), status::counts(discovery)];
+    for finding in discovery.findings.iter().filter(|finding| finding.status == Status::Failed) {
+        let Some(miss) = finding.evidence.misses.first().cloned() else { continue };
+        let counterexample = match covering {
+            Some(theorem) => Counterexample::from_theorem(theorem, family, miss.position),
+            None => Counterexample::from_table(game, family, miss, Source::Sample, &Tables::in_memory(), budget),
+        };
+        let bits = discovery.split.show_bits(&finding.scope);
+        lines.push(format!("  {bits}  refuted: {}", target::explain(game, &counterexample)));
+    }
+    lines.push(match (discovery.least_status(), &discovery.proof.stopped) {
+        (Status::Proved, _) => "proved: the checker accepted certificates that cover every position".to_owned(),
+        (Status::Failed, _) if lines.len() > 2 => "refuted".to_owned(),
+        (_, Some(reason)) if covering.is_none() => format!("undecided: {reason}"),
+        _ => "undecided".to_owned(),
+    });
+    Ok(Answer { text: lines.join("\n"), exit: finished.ending.into(), step: covering.map(step_of) })
+}
+
+fn prove_statement(statement: &Statement, run: Option<&Path>, budget: &Budget) -> Result<Answer, Failure> {
+    let progress = Progress::new();
+    let events = &|event| progress.show(event);
+    let known = run.and_then(|root| run::load(root, budget, &|_| {}).ok()?.theorem);
+    let decision = claim::decide(statement, known.as_deref(), &Tables::in_memory(), budget, events)?;
+    let Statement { game, claim, periodic, .. } = statement;
+    let own_step =
+        |ours| statement.is_self_contained().then(|| step(game, &claim.family, *periodic, &claim.formula, ours));
+    let (verdict, exit, step) = match decision {
+        Decision::Proved { from: None } => (
+            "proved: the checker accepted a certificate for every position".to_owned(),
+            Exit::Success,
+            own_step(Some(true)),
+        ),
+        Decision::Proved { from: Some(theorem) } => {
+            let verdict =
+                format!("proved: the checker accepted that it follows from the theorem on {}", theorem.family());
+            (verdict, Exit::Success, Some(step_of(&theorem)))
+        }
+        Decision::Refuted(refutation) => {
+            (format!("refuted: {}", in_words(game, &refutation)), Exit::Unsettled, own_step(Some(false)))
+        }
+        Decision::Undecided(reason) => (format!("undecided: {reason}"), Exit::Unsettled, own_step(None)),
+    };
+    Ok(Answer { text: [target::title(statement), verdict].iter().join("\n"), exit, step })
+}
+
+fn in_words(game: &Game, refutation: &Refutation) -> String {
+    match refutation {
+        Refutation::Counterexample(counterexample) => {
+            let source = match &counterexample.source {
+                Source::Theorem(family) => format!("the theorem on {family}"),
+                Source::Exhaustive | Source::Sample => "a table".to_owned(),
+            };
+            format!("{} (by {source})", target::explain(game, counterexample))
+        }
+        Refutation::BrokenStep { position, claimed, is_terminal, option } => {
+            let conflict = match option {
+                _ if *is_terminal => format!(", but it has no move, and play is {}", game.convention()),
+                Some(option) => format!(", and so is {option}, which is one move away"),
+                None if claimed.is_p() => ", and so is one of its options".to_owned(),
+                None => ", but none of its options is claimed to be P".to_owned(),
+            };
+            format!("the induction step breaks: {position} is claimed to be {claimed}{conflict}")
+        }
+    }
+}
+
+fn step_of(theorem: &Theorem) -> (String, Option<bool>) {
+    step(theorem.game(), theorem.family(), theorem.periodic(), theorem.formula(), Some(true))
+}
+
+fn step(
+    game: &Game,
+    closed: &Family,
+    periodic: Option<Periodic>,
+    region: &Formula,
+    ours: Option<bool>,
+) -> (String, Option<bool>) {
+    (String::new(), ours)
+}

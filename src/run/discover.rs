@@ -1,0 +1,217 @@
+//! From the rules of a game to described, and where possible proved, subfamilies.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::corollaries::IfWrong;
+use super::fitting::Fitting;
+use super::folder::{Entry, Folder, Lock, State, Topic};
+use super::partition::intersection;
+use super::proving::is_listable;
+use super::session::{Finished, Loaded, Session};
+use super::units::Shard;
+use super::{Event, Events, RunError, Status, Tables, deepen};
+use crate::budget::Budget;
+use crate::error::InputError;
+use crate::game::{Family, Game, Kind, Pattern, Split};
+
+const LONGEST_FOLDER_NAME: usize = 100;
+
+/// What to discover, and where to keep it.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub game: Game,
+    /// `None` is every heap size.
+    pub family: Option<Family>,
+    pub out: PathBuf,
+    /// Use exactly the positions of at most this size.
+    pub max_size: Option<u64>,
+    /// A run whose theorem to build on.
+    pub from: Option<PathBuf>,
+    pub prove: bool,
+    /// The split, if it is not to be detected. See [`split_by`].
+    pub split: Option<Split>,
+    pub shard: Option<Shard>,
+}
+
+impl Job {
+    /// A job with the default effort, in `runs/<game>-<family>`.
+    pub fn new(game: Game, family: Option<Family>) -> Self {
+        let out = Path::new("runs").join(folder_name(&game, family.as_ref()));
+        Self { game, family, out, max_size: None, from: None, prove: true, split: None, shard: None }
+    }
+}
+
+/// `<game>-<family>` in characters that need no quoting, with the convention if it is not the game's usual one.
+pub fn folder_name(game: &Game, family: Option<&Family>) -> String {
+    let usual = Game::new(String::new(), game.kind.clone(), None).convention;
+    let convention = if game.convention == usual { String::new() } else { format!("-{:?}", game.convention) };
+    let family = family.map_or("1..".to_owned(), Family::to_string);
+    let name = format!("{}{}-{family}", game.name, convention.to_lowercase());
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.');
+    let plain = words.filter(|word| !word.is_empty()).join("-");
+    match plain.trim_start_matches('.') {
+        long if long.len() > LONGEST_FOLDER_NAME => {
+            format!("{}-{:08x}", &long[..LONGEST_FOLDER_NAME], super::disk::checksum(name.as_bytes()))
+        }
+        plain => plain.to_owned(),
+    }
+}
+
+/// Starts the job, or resumes it if its folder exists.
+pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> Result<Finished, RunError> {
+    let start = job.from.as_deref().map(|from| starting_point(from, &job.game, budget, events)).transpose()?;
+    let folder = Folder::create(&job.out, topic_of(job, &tables.reporting_to(events), budget)?)?;
+    let session = Session::begin(folder, job.shard, tables, budget, events)?;
+    let frame = session.folder.topic().frame(None);
+    let all = deepen::scopes(&job.game, &frame.split);
+    let is_mine = |&(index, _): &(usize, &Pattern)| job.shard.is_none_or(|shard| shard.owns(index));
+    let scopes = all.iter().enumerate().filter(is_mine).map(|(_, scope)| scope.clone()).collect_vec();
+    let work = Work { session: &session, job, scopes: &scopes, start: start.as_ref() };
+    match job.shard {
+        Some(shard) => work.as_shard(shard)?,
+        None => work.alone()?,
+    }
+    let state = session.state()?;
+    let is_mine = |scope| {
+        job.shard.is_none() || job.family.is_none() || scopes.iter().any(|own| intersection(own, scope).is_some())
+    };
+    let mine = state.parts.iter().map(|part| &part.finding).filter(|finding| is_mine(&finding.scope));
+    let least = mine.filter(|_| !scopes.is_empty()).map(|finding| finding.status).min();
+    Ok(Finished { ending: session.ending(least.unwrap_or(Status::Proved)), run: Loaded::from(&state) })
+}
+
+fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunError> {
+    let game = job.game.clone();
+    let Some(family) = job.family.clone() else {
+        if !job.prove || job.split.is_some() || !matches!(game.kind, Kind::Heap(_)) {
+            let error = InputError::new("the family 1.. is for heap games, and can only be described by a proof");
+            return Err(error.with_help("leave out --no-prove and --modulus, or name a last heap: 1..12").into());
+        }
+        return Ok(Topic::AllHeaps { game });
+    };
+    let saved = Folder::inspect(&job.out)?;
+    let split = match (&job.split, saved) {
+        (Some(split), _) => split.clone(),
+        (None, Some(saved)) => saved.split().cloned().unwrap_or_else(|| Split::by_parity(&game, &family)),
+        (None, None) => deepen::default_split(&game, &family, tables, budget)?,
+    };
+    Ok(Topic::Family { game, family, split })
+}
+
+fn starting_point(from: &Path, game: &Game, budget: &Budget, events: Events) -> Result<State, RunError> {
+    let folder = Folder::open(from)?;
+    if !folder.topic().game().is_some_and(|other| other.plays_like(game)) {
+        let (path, title) = (from.display(), folder.topic().title());
+        let message = format!("{path} is about {title}, not about {} in {} play", game.name, game.convention);
+        return Err(InputError::new(message).with_help("--from needs a run of the same game and convention").into());
+    }
+    events(Event::Phase(format!("checking the certificates of {}", from.display())));
+    let state = folder.read(budget)?;
+    state.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
+    if state.proof.is_none() {
+        events(Event::Warning(format!("{} holds no theorem to start from", from.display())));
+    }
+    Ok(state)
+}
+
+/// The order of the steps. A limit may end any of them; the later ones then end at once.
+struct Work<'a> {
+    session: &'a Session<'a>,
+    job: &'a Job,
+    scopes: &'a [Pattern],
+    start: Option<&'a State>,
+}
+
+impl Work<'_> {
+    fn alone(&self) -> Result<(), RunError> {
+        let Self { session, job, .. } = self;
+        self.start.map_or(Ok(()), |start| session.adopt(start))?;
+        session.tolerate(session.check_edits(self.fitting()))?;
+        let frame = session.folder.topic().frame(None);
+        let is_timed = session.budget.time_left().is_some();
+        let is_heap = matches!(job.game.kind, Kind::Heap(_));
+        let is_closed = job.family.as_ref().is_some_and(|family| job.game.closure(family) == *family);
+        if !job.prove {
+            return self.describe(1.0);
+        } else if job.family.is_none() {
+            self.seek_theorem(1.0)?;
+        } else if !is_heap || job.max_size.is_some() || (is_timed && !is_closed && is_listable(&frame)) {
+            self.describe(if is_heap { 0.75 } else { 0.5 })?;
+            self.seek_theorem(1.0)?;
+            self.describe_unless_proved(is_timed)?;
+        } else if is_timed && is_listable(&frame) {
+            // A theorem on a closed family makes all fitting needless, so it gets the first turn.
+            self.seek_theorem(0.4)?;
+            if session.state()?.covering_theorem().is_none() {
+                self.describe(0.5)?;
+                self.seek_theorem(1.0)?;
+                self.describe_unless_proved(true)?;
+            }
+        } else {
+            self.seek_theorem(1.0)?;
+            let state = session.state()?;
+            match (state.covering_theorem().is_some(), is_listable(&frame)) {
+                (true, listable) if is_closed || !listable => {}
+                (false, false) if state.least_status() > Status::Pending => {}
+                _ => self.describe(1.0)?,
+            }
+        }
+        session.tolerate(session.draw_corollaries(IfWrong::Replace))
+    }
+
+    /// Fits this shard's subfamilies. The last shard to finish attempts the proof, which couples them all.
+    fn as_shard(&self, Shard { number, count }: Shard) -> Result<(), RunError> {
+        let Self { session, job, .. } = self;
+        if job.family.is_some() {
+            self.describe(if job.prove { 0.75 } else { 1.0 })?;
+        }
+        if session.budget.check().is_err() {
+            return Ok(());
+        }
+        if !session.state()?.shards_are_done(count) {
+            session.folder.append(&[Entry::Share { number, count }])?;
+        }
+        let is_last = session.state()?.shards_are_done(count);
+        let Some(_lock) = is_last.then(|| Lock::to_prove(session.folder.root())).transpose()?.flatten() else {
+            return Ok(());
+        };
+        session.note(format!("all {count} shards have finished their shares"));
+        self.start.map_or(Ok(()), |start| session.adopt(start))?;
+        session.tolerate(session.check_edits(self.fitting()))?;
+        if job.prove {
+            self.seek_theorem(1.0)?;
+            session.tolerate(session.draw_corollaries(IfWrong::Replace))?;
+        }
+        Ok(())
+    }
+
+    fn fitting(&self) -> Fitting<'_> {
+        Fitting { scopes: self.scopes, max_size: self.job.max_size, ..Fitting::default() }
+    }
+
+    fn describe(&self, share: f64) -> Result<(), RunError> {
+        self.session.tolerate(self.session.describe(self.fitting(), &self.share_of_time(share)))
+    }
+
+    /// Spends on the descriptions whatever time a failed search for a proof has left.
+    fn describe_unless_proved(&self, is_timed: bool) -> Result<(), RunError> {
+        let state = self.session.state()?;
+        let is_needed = is_timed && state.covering_theorem().is_none() && !state.least_status().is_settled();
+        if is_needed { self.describe(1.0) } else { Ok(()) }
+    }
+
+    fn seek_theorem(&self, share: f64) -> Result<(), RunError> {
+        self.session.tolerate(self.session.seek_theorem(
+            self.job.max_size,
+            IfWrong::Replace,
+            &self.share_of_time(share),
+        ))
+    }
+
+    fn share_of_time(&self, share: f64) -> Budget {
+        let budget = self.session.budget;
+        budget.time_left().map_or_else(|| budget.clone(), |left| budget.with_time(left.mul_f64(share)))
+    }
+}

@@ -1,0 +1,108 @@
+//! Looks for a theorem that covers a run's family, and saves every step towards it.
+
+use std::cell::RefCell;
+
+
+use super::corollaries::{IfWrong, for_one_proof};
+use super::deepen;
+use super::folder::{Entry, ProofRecord, Record, State, Topic};
+use super::session::Session;
+use super::{Discovery, Event, Evidence, Finding, ProofProgress, RunError, Rung, Status};
+use crate::budget::{Budget, Stop};
+use crate::certificate::{self, Certificate, Rejection};
+use crate::game::{Game, Kind};
+use crate::prove::{Prover, Undecided, Verdict};
+use crate::region::{Builder, Formula};
+
+/// A certificate, with the theorem that the checker made of it.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub certificate: Certificate,
+    pub theorem: certificate::Theorem,
+}
+
+/// Hands a certificate that was just found to the checker. `None` if the checker rejects it.
+pub fn checked(game: &Game, certificate: Certificate, budget: &Budget) -> Result<Option<Proof>, Stop> {
+    match certificate::check(game, &certificate, budget) {
+        Ok(theorem) => Ok(Some(Proof { certificate, theorem })),
+        Err(Rejection::Stopped(stop)) => Err(stop),
+        Err(_) => Ok(None),
+    }
+}
+
+/// All descriptions of a run as one formula, if no subfamily lacks one.
+fn whole_region(discovery: &Discovery) -> Option<Formula> {
+    if let [only] = &discovery.findings[..] {
+        return only.formula.clone();
+    }
+    let mut builder = Builder::default();
+    let mut cases = Vec::new();
+    for finding in &discovery.findings {
+        let scope = builder.import(&discovery.split.condition(std::slice::from_ref(&finding.scope)));
+        let formula = builder.import(finding.formula.as_ref()?);
+        cases.push(builder.and([scope, formula]));
+    }
+    let root = builder.or(cases);
+    Some(builder.finish(root))
+}
+
+impl Session<'_> {
+    /// Takes over another run's theorem, if it reaches further than this run's own.
+    pub fn adopt(&self, other: &State) -> Result<(), RunError> {
+        let (state, Some(offered)) = (self.state()?, &other.proof) else { return Ok(()) };
+        let (_, family) = state.frame.rules()?;
+        let reach = |Proof { theorem, .. }: &Proof| {
+            (theorem.periodic().is_some(), theorem.covers(family), theorem.family().members().len())
+        };
+        if state.covering_theorem().is_some() || state.proof.as_deref().map(reach) >= Some(reach(offered)) {
+            return Ok(());
+        }
+        self.note(format!("starting from the theorem on {}", offered.theorem.family()));
+        self.folder.save_proof(offered)?;
+        self.folder.append(&[progress_entry(ProofProgress { stopped: None, ..other.frame.proof.clone() }, false)])
+    }
+
+    /// Seeks a theorem on the closure of the family, unless there is one or the same effort has already failed.
+    pub fn seek_theorem(&self, max_size: Option<u64>, if_wrong: IfWrong, budget: &Budget) -> Result<(), RunError> {
+        let state = self.state()?;
+        if state.covering_theorem().is_some() || (state.proof_exhausted && budget.time_left().is_none()) {
+            return Ok(());
+        }
+        budget.check()?;
+        self.prove_as_they_stand(budget)
+    }
+
+    /// Tries the induction step on the descriptions just as they are. It needs a closed family, and no data.
+    pub fn prove_as_they_stand(&self, budget: &Budget) -> Result<(), RunError> {
+        let state = self.state()?;
+        let (game, family) = state.frame.rules()?;
+        let is_listed = matches!(self.folder.topic(), Topic::Family { .. });
+        if !is_listed || game.closure(family) != *family || state.covering_theorem().is_some() {
+            return Ok(());
+        }
+        let Some(region) = whole_region(&state.discovery()) else { return Ok(()) };
+        (self.events)(Event::Phase("trying the induction step".to_owned()));
+        let stopped = match Prover::new(game, family).attempt(&region, &for_one_proof(budget)) {
+            Verdict::Proved(certificate) => match checked(game, certificate, budget)? {
+                Some(proof) => self.folder.save_proof(&proof).map(|()| None)?,
+                None => Some("The checker rejected the prover's certificate.".to_owned()),
+            },
+            Verdict::Refuted(positions) => (positions.first())
+                .map(|position| format!("The induction step breaks at {}.", game.show_position(family, position))),
+            Verdict::Undecided(Undecided::Stopped(stop)) if stop != Stop::Work => return Err(stop.into()),
+            Verdict::Undecided(reason) => Some(format!("The induction step is undecided: {reason}.")),
+        };
+        self.folder.append(&[progress_entry(ProofProgress { stopped, ..state.frame.proof.clone() }, false)])
+    }
+}
+
+/// Whether a heap game's subfamilies are few enough to be described one by one.
+pub fn is_listable(frame: &Discovery) -> bool {
+    let whole = frame.split.whole();
+    let scopes = frame.subject.as_ref().map(|(game, _)| deepen::scopes(game, &frame.split));
+    frame.split.count(&whole) == 1u8.into() || scopes != Some(vec![whole])
+}
+
+fn progress_entry(progress: ProofProgress, exhausted: bool) -> Entry {
+    Entry::Proof(ProofRecord { progress, exhausted })
+}

@@ -1,0 +1,65 @@
+//! `check` and `prove` on users' own claims.
+
+use super::{Desk, ONES_AND_TWOS};
+
+#[test]
+fn a_true_claim_holds_and_is_proved() {
+    let desk = Desk::new();
+    desk.expect(0, &format!("check beans --family 1.2 --claim '{ONES_AND_TWOS}'")).says("holds on all");
+    desk.expect(0, &format!("prove beans --family 1.2 --claim '{ONES_AND_TWOS}'")).says("proved");
+    desk.expect(0, "prove beans --family 2 --parity 0 --claim 'n2 >= 1'").says("follows from the theorem");
+    desk.expect(0, "prove nim:2 --claim 'x1 = x2'").says("normal play");
+    desk.expect(0, "prove graph:P2 --start 0 --claim 'w1 = 0'").says("token at 0");
+}
+
+#[test]
+fn check_gives_the_smallest_counterexample_and_its_move() {
+    let desk = Desk::new();
+    let claim = format!("beans --family 1.2 --claim '{ONES_AND_TWOS} or n1 >= 40 or (n2 = 9 and n1 >= 1)'");
+    desk.expect(1, &format!("check {claim}"))
+        .says("smallest counterexample: 1.2^9 is N, not P: the move to 1^2.2^8 wins");
+    desk.expect(0, &format!("check {claim} --max-size 18"));
+    desk.expect(1, &format!("check {claim} --max-size 19"));
+}
+
+#[test]
+fn claims_that_are_wrong_only_far_away_are_refuted_with_the_true_outcome() {
+    let desk = Desk::new();
+    for (change, refutation) in [
+        ("and n2 <= 1000000", "2^1000002 is P, not N"),
+        ("and n1 + 3 n2 != 6000000", "is P, not N"),
+        ("and not (n2 = 7000 mod 7919)", "2^7000 is P, not N"),
+        ("or n1 + n2 = 0", "0 is N, not P: there is no move"),
+        ("and n2 != 9223372036854775806", "2^9223372036854775806 is P, not N"),
+    ] {
+        desk.expect(1, &format!("prove beans --family 1.2 --claim '({ONES_AND_TWOS}) {change}'")).says(refutation);
+    }
+}
+
+#[test]
+fn beyond_tables_and_theorems_the_broken_step_is_the_refutation() {
+    let output = Desk::new().expect(1, "prove nim:2 --claim 'x1 = x2 and x1 != 5000000'");
+    output.says("refuted").says("5000000,5000000");
+}
+
+#[test]
+fn a_region_file_is_tested_on_its_own() {
+    let desk = Desk::new();
+    let header = "format: nimstrata region 1\ngame: beans\nfamily: 1.2\nstatus: proved\n\nP when:\n";
+    std::fs::write(desk.path("right.region"), format!("{header}{ONES_AND_TWOS}\n")).unwrap();
+    std::fs::write(desk.path("wrong.region"), format!("{header}n2 >= 2\n")).unwrap();
+    for command in ["check", "prove"] {
+        desk.expect(0, &format!("{command} right.region"));
+        desk.expect(1, &format!("{command} wrong.region")).says("refuted");
+        desk.expect(0, &format!("{command} wrong.region --parity 00"));
+    }
+}
+
+#[test]
+fn bad_claims_are_pointed_at() {
+    let desk = Desk::new();
+    desk.expect(2, "check beans --family 2.6.10 --claim 'n2 + n7 >= 2'").complains("  n2 + n7 >= 2\n       ^^\nhelp:");
+    desk.expect(2, "prove beans --family 2.6 --parity 010 --claim true").complains("3 digits");
+    desk.expect(2, "prove beans --family 2.6").complains("--claim");
+    desk.expect(2, "check missing.region").complains("missing.region");
+}
