@@ -51,6 +51,11 @@ impl Budget {
         Self { memory: Some(bytes), ..self.clone() }
     }
 
+    /// Like [`Self::with_memory`], unless a lower limit is already set.
+    pub(crate) fn with_less_memory(&self, bytes: u64) -> Self {
+        self.with_memory(self.memory.map_or(bytes, |limit| limit.min(bytes)))
+    }
+
     /// Stops when `flag`, or a flag that is already watched, becomes true.
     pub fn with_interrupt(&self, flag: Arc<AtomicBool>) -> Self {
         Self { interrupts: self.interrupts.iter().cloned().chain([flag]).collect(), ..self.clone() }

@@ -36,6 +36,12 @@ impl InputError {
         self
     }
 
+    /// Puts `context` before the message.
+    pub(crate) fn prefixed(mut self, context: &str) -> Self {
+        self.message.insert_str(0, context);
+        self
+    }
+
     /// Says what would work instead.
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());

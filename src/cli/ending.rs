@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Exit, Failure, note, print};
 use crate::budget::Budget;
 use crate::run::folder::Lock;
-use crate::run::{self, Ending, Event, Events, Tables, Finished, Loaded, Status};
+use crate::run::{self, Ending, Event, Events, Finished, Loaded, Status, Tables};
 
 impl From<Ending> for Exit {
     fn from(ending: Ending) -> Self {

@@ -5,7 +5,10 @@ mod discover;
 mod ending;
 mod failure;
 mod game_args;
+mod grundy;
 mod limits;
+mod lines;
+mod outcome;
 mod progress;
 mod prove;
 mod rerun;
@@ -57,6 +60,10 @@ enum Command {
     Prove(prove::Args),
     /// Run the checker again on a run's certificates
     Verify(verify::Args),
+    /// Say who wins positions: P if the player to move loses, and N otherwise
+    Outcome(outcome::Args),
+    /// Print the Grundy values of a heap game in normal play, and prove their period
+    Grundy(grundy::Args),
 }
 
 impl Command {
@@ -69,6 +76,8 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Prove(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Outcome(args) => args.run(),
+            Self::Grundy(args) => args.run(),
         }
     }
 }

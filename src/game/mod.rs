@@ -22,9 +22,10 @@ mod within;
 
 pub use custom::Rules;
 pub use family::{Family, Periodic};
+pub use file::{Entry, Value};
 pub use heap::HeapRules;
 pub use names::Setup;
-pub use notation::{FamilyChoice, parse_heaps, show_heaps};
+pub use notation::{FamilyChoice, MAX_HEAP, parse_heaps, show_heaps};
 pub use outcome::{Convention, Outcome};
 pub use rules::{Game, Graph, Kind, Move};
 pub use subfamily::{Pattern, Split};

@@ -54,7 +54,8 @@ impl Claim {
     /// # Errors
     /// The table is past a stated limit, or `budget` ran out.
     pub fn check(&self, max_size: u64, budget: &Budget) -> Result<Option<Counterexample>, RunError> {
-        let mut comparisons = claim::compare(std::slice::from_ref(&self.statement), Some(max_size), &Tables::in_memory(), budget)?;
+        let mut comparisons =
+            claim::compare(std::slice::from_ref(&self.statement), Some(max_size), &Tables::in_memory(), budget)?;
         Ok(comparisons.remove(0).counterexample.map(|found| Counterexample { found }))
     }
 

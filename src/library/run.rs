@@ -47,7 +47,11 @@ impl Discover {
     ///
     /// # Errors
     /// As for [`Self::run`].
-    pub fn run_with_progress(&self, budget: &Budget, progress: impl Fn(Event) + Sync) -> Result<(Run, Ending), RunError> {
+    pub fn run_with_progress(
+        &self,
+        budget: &Budget,
+        progress: impl Fn(Event) + Sync,
+    ) -> Result<(Run, Ending), RunError> {
         let finished = run::discover(&self.job, &Tables::in_memory(), budget, &progress)?;
         Ok((Run { root: self.job.out.clone(), loaded: finished.run }, finished.ending))
     }
@@ -82,7 +86,11 @@ impl Run {
     /// The descriptions. Their subfamilies are disjoint, and together cover the family.
     pub fn descriptions(&self) -> impl Iterator<Item = Description<'_>> {
         let discovery = &self.loaded.discovery;
-        discovery.findings.iter().map(|finding| Description { finding, split: &discovery.split, variables: &discovery.variables })
+        discovery.findings.iter().map(|finding| Description {
+            finding,
+            split: &discovery.split,
+            variables: &discovery.variables,
+        })
     }
 
     /// What the run says about `position`, with the status of the description that says it.
@@ -91,7 +99,9 @@ impl Run {
     pub fn predict(&self, position: &[u64]) -> Option<(Outcome, Status)> {
         let discovery = &self.loaded.discovery;
         let vertices = discovery.subject.as_ref().and_then(|(game, _)| game.token_places());
-        if position.len() != discovery.variables.len() || vertices.is_some_and(|vertices| position[0] >= vertices as u64) {
+        if position.len() != discovery.variables.len()
+            || vertices.is_some_and(|vertices| position[0] >= vertices as u64)
+        {
             return None;
         }
         let finding = discovery.findings.iter().find(|finding| discovery.split.contains(&finding.scope, position))?;

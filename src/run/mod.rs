@@ -11,6 +11,7 @@ pub mod exhibits;
 mod finding;
 mod fitting;
 pub mod folder;
+pub mod oracle;
 mod partition;
 mod proving;
 pub mod region_file;

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-
 use super::corollaries::{IfWrong, for_one_proof};
 use super::deepen;
 use super::folder::{Entry, ProofRecord, Record, State, Topic};

@@ -5,10 +5,8 @@ mod value;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
-use self::value::{Entry, Value};
+pub use self::value::{Entry, Value};
 use super::custom::{checked_moves, checked_options};
 use super::graph::{self, EdgeList, MAX_GRAPH};
 use super::notation::{MAX_COUNT, MAX_HEAP};
@@ -61,21 +59,10 @@ impl Game {
 /// Reads a game file. The game is called `file_name` unless the file names it.
 pub fn parse(text: &str, file_name: &str) -> Result<Setup, InputError> {
     let source = &plain_toml(text);
-    let table = DeTable::parse(source).map_err(|error| {
-        InputError::new(format!("the game file is not valid TOML: {}", error.message().trim()))
-            .at(source, error.span().unwrap_or(0..0))
-            .with_help("each line is `key = value`, with text in quotes and commas in lists; comments start with #")
-    })?;
-    let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+    let root = Value::document(source, "the game file")?;
     let entries = Value { source, value: &root }.entries("a table")?;
     let get = |key: &str| entries.iter().find(|entry| entry.key == key).map(|entry| entry.value);
-    if let Some(version) = get("version")
-        && version.number("the version", 1..=u32::MAX)? > VERSION
-    {
-        return Err(version
-            .error(format!("this game file is newer than version {VERSION}, the last that this program reads"))
-            .with_help("upgrade nimstrata"));
-    }
+    get("version").map(|version| version.refuse_newer("game file", VERSION)).transpose()?;
     let rules = rules_entry(&entries)?;
     let plain = |kind| Setup::from(Game::new(String::new(), kind, None));
     let mut setup = match rules.key.as_str() {

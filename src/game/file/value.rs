@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
 
 use crate::error::{InputError, near_miss};
 use crate::text::{excerpt, integer, one_of};
@@ -24,6 +24,37 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Value<'a> {
+    /// The table that `source` is as a whole. Errors call it `what`.
+    pub fn document(source: &'a str, what: &str) -> Result<Spanned<DeValue<'a>>, InputError> {
+        let table = DeTable::parse(source).map_err(|error| {
+            InputError::new(format!("{what} is not valid TOML: {}", error.message().trim()))
+                .at(source, error.span().unwrap_or(0..0))
+                .with_help("each line is `key = value`, with text in quotes and commas in lists; comments start with #")
+        })?;
+        Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
+    }
+
+    /// Takes this as the version of a file of some `kind`, and refuses one past `newest`.
+    pub fn refuse_newer(self, kind: &str, newest: u32) -> Result<(), InputError> {
+        if self.number("the version", 1..=u32::MAX)? <= newest {
+            return Ok(());
+        }
+        let message = format!("this {kind} is newer than version {newest}, the last that this program reads");
+        Err(self.error(message).with_help("upgrade nimstrata"))
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self.value.get_ref(), DeValue::Integer(_))
+    }
+
+    pub fn truth(self, what: &str) -> Result<bool, InputError> {
+        match self.source[self.value.span()].trim_matches(['"', '\'']).to_lowercase().as_str() {
+            "true" | "yes" | "1" => Ok(true),
+            "false" | "no" | "0" => Ok(false),
+            _ => Err(self.error(format!("{what} must be true or false"))),
+        }
+    }
+
     pub fn error(self, message: impl Into<String>) -> InputError {
         self.locate(InputError::new(message))
     }
@@ -94,6 +125,6 @@ impl Entry<'_> {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("use {}", one_of(known)),
         };
-        self.error(format!("`{}` is not a key that a game file has here", excerpt(&self.key))).with_help(help)
+        self.error(format!("`{}` is not a key that belongs here", excerpt(&self.key))).with_help(help)
     }
 }

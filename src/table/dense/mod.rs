@@ -5,7 +5,6 @@ mod signals;
 mod sweep;
 #[cfg(test)]
 pub(super) mod tests;
-mod weights;
 
 use std::sync::Arc;
 
@@ -13,7 +12,7 @@ use self::layout::{Layout, cost_of};
 use self::signals::Signals;
 use super::Bound;
 use crate::budget::{Budget, Stop};
-use crate::game::{Family, Game, Move, Outcome};
+use crate::game::{Family, Game, Move, Outcome, falling_weights};
 
 /// The outcomes of a set of positions that no move leaves: a box, or a simplex.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +46,7 @@ impl Dense {
         let closed = game.closure(family);
         let moves = game.moves(&closed);
         let entries: Vec<_> = family.members().iter().filter_map(|&member| closed.index_of(member)).collect();
-        let weights = weights::falling_weights(&moves, closed.members().len(), budget)?;
+        let weights = weights_of(game, &closed);
         let own: Vec<_> = entries.iter().map(|&entry| weights[entry]).collect();
         let heaviest = own.iter().copied().max().unwrap_or(0);
         let top = cost_of(&own, &sides).min(size.unwrap_or(u64::MAX).saturating_mul(heaviest));
@@ -148,6 +147,13 @@ impl Dense {
         let entries = entries.into_iter().map(|entry| entry as usize).collect();
         Some(Self { layout, entries, token_places, is_box, starts, bits: Arc::new(bits) })
     }
+}
+
+/// A weight for each member of `closed`, such that every move lowers the total.
+fn weights_of(game: &Game, closed: &Family) -> Vec<u64> {
+    let whole = game.default_family().unwrap_or_else(|| closed.clone());
+    let weights = falling_weights(whole.members().len(), &game.moves(&whole)).expect("no game is made without them");
+    closed.members().iter().map(|&member| weights[member as usize - 1]).collect()
 }
 
 fn raises_an_entry(moves: &[Move]) -> bool {

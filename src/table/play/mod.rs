@@ -6,6 +6,7 @@ mod options;
 mod tests;
 
 use hashbrown::HashMap;
+use itertools::Itertools;
 
 pub use self::options::{Options, Overflow, count as option_count};
 use crate::budget::{Budget, Stop};
@@ -32,6 +33,8 @@ pub struct Solver {
     terminal: Outcome,
     /// In a graph game, the number of vertices and the ends of the edge of each weight.
     graph: Option<(usize, Vec<(usize, usize)>)>,
+    /// In a vector game, for each entry, the least entry that moves tie it to. These parts are games of their own.
+    parts: Vec<usize>,
     outcomes: Memory<Outcome>,
     values: Memory<u64>,
 }
@@ -48,11 +51,16 @@ impl Solver {
             _ => None,
         };
         let terminal = game.convention().terminal();
-        Self { moves: game.moves(closed), terminal, graph, outcomes: Memory::new(), values: Memory::new() }
+        let moves = game.moves(closed);
+        let parts = if graph.is_some() { Vec::new() } else { independent_parts(&moves, closed.members().len()) };
+        Self { moves, terminal, graph, parts, outcomes: Memory::new(), values: Memory::new() }
     }
 
     /// Who wins `position`.
     pub fn outcome(&mut self, position: &[u64], budget: &Budget) -> Result<Outcome, SearchError> {
+        if self.terminal.is_p() && self.parts.iter().any(|&part| part > 0) {
+            return Ok(Outcome::p_if(self.grundy(position, budget)? == 0));
+        }
         let mut outcomes = std::mem::take(&mut self.outcomes);
         let judge = |options: &[Outcome]| match options.last() {
             None => self.terminal,
@@ -65,8 +73,17 @@ impl Solver {
 
     /// The Grundy value of `position` in normal play.
     pub fn grundy(&mut self, position: &[u64], budget: &Budget) -> Result<u64, SearchError> {
+        let alone =
+            |part: &usize| position.iter().zip(&self.parts).map(|(value, of)| value * u64::from(of == part)).collect();
+        let summands: Vec<Vec<u64>> = if self.parts.is_empty() {
+            vec![position.to_vec()]
+        } else {
+            self.parts.iter().unique().map(alone).collect()
+        };
         let mut values = std::mem::take(&mut self.values);
-        let value = self.search(position, &mut values, |_| false, least_absent, budget);
+        let value = summands
+            .iter()
+            .try_fold(0, |sum, summand| Ok(sum ^ self.search(summand, &mut values, |_| false, least_absent, budget)?));
         self.values = values;
         value
     }
@@ -141,6 +158,21 @@ impl Solver {
         }
         Ok(found[0])
     }
+}
+
+/// For each entry, the least one that a chain of moves ties it to.
+fn independent_parts(moves: &[Move], entries: usize) -> Vec<usize> {
+    let mut parts = (0..entries).collect_vec();
+    for each in moves {
+        let tied = match each {
+            Move::Subtract(vector) | Move::Multiple(vector) => vector.iter().positions(|&entry| entry != 0).collect(),
+            Move::AnyFrom(entries) => entries.clone(),
+            Move::Edge { weight, .. } => vec![0, *weight],
+        };
+        let tied = tied.into_iter().map(|entry| parts[entry]).sorted().collect_vec();
+        parts.iter_mut().filter(|part| tied.contains(part)).for_each(|part| *part = tied[0]);
+    }
+    parts
 }
 
 /// The least number that is not among `values`.

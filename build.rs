@@ -1,0 +1,58 @@
+//! Embeds the catalogue: the statement of the theorem of every run under regions/ that has one.
+//!
+//! The proofs stay out of the binary. A test checks each of them, and compares what it proves with what is embedded.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+
+const MANIFEST: &str = "run.toml";
+const CERTIFICATE: &str = "certificates/theorem.json.gz";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("regions");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    // Cargo would rebuild every time if it were told to watch a folder that does not exist.
+    println!("cargo::rerun-if-changed={}", if root.exists() { "regions" } else { "build.rs" });
+    let mut entries = Vec::new();
+    for (index, run) in runs_in(&root)?.iter().enumerate() {
+        let certificate = io::read_to_string(GzDecoder::new(fs::File::open(run.join(CERTIFICATE))?))?;
+        let before = |key: &str| {
+            let parts = certificate.split_once(&format!(",\"{key}\":"));
+            parts.map(|parts| parts.0).ok_or_else(|| format!("the certificate of {} has no {key}", run.display()))
+        };
+        let (scope, statement) = (format!("{}}}", before("region")?), format!("{},\"proofs\":[]}}", before("proofs")?));
+        let path = out.join(format!("statement-{index}.json.gz"));
+        let mut packed = GzEncoder::new(fs::File::create(&path)?, Compression::default());
+        packed.write_all(statement.as_bytes())?;
+        packed.finish()?;
+        let (name, manifest) = (run.strip_prefix(&root)?, fs::read_to_string(run.join(MANIFEST))?);
+        let fields =
+            format!("name: {name:?}, manifest: {manifest:?}, scope: {scope:?}, statement: include_bytes!({path:?})");
+        entries.push((statement.len(), format!("Entry {{ {fields} }},\n")));
+    }
+    // Smallest first: of the theorems that cover a position, that one is the quickest to read.
+    entries.sort();
+    let entries: String = entries.into_iter().map(|(_, entry)| entry).collect();
+    Ok(fs::write(out.join("catalogue.rs"), format!("&[\n{entries}]\n"))?)
+}
+
+/// The run folders in and below `folder` that hold a theorem.
+fn runs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    if folder.join(CERTIFICATE).is_file() {
+        return Ok(vec![folder.to_owned()]);
+    }
+    let mut runs = Vec::new();
+    if folder.is_dir() {
+        for entry in folder.read_dir()? {
+            runs.extend(runs_in(&entry?.path())?);
+        }
+    }
+    runs.sort();
+    Ok(runs)
+}

@@ -1,0 +1,75 @@
+//! `outcome` and `grundy`, as a user runs them.
+
+use assert_cmd::cargo::cargo_bin_cmd;
+
+/// The exit code, standard output and standard error of a command whose arguments hold no spaces.
+fn run(command: &str, input: impl Into<Vec<u8>>) -> (i32, String, String) {
+    let output = cargo_bin_cmd!("nimstrata").args(command.split(' ')).write_stdin(input).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), out, err)
+}
+
+fn first_words(text: &str) -> String {
+    text.lines().filter_map(|line| line.split(' ').next()).collect()
+}
+
+#[test]
+fn reference_positions_are_answered_with_and_without_the_catalogue() {
+    let rows = include_str!("../data/beans-positions.csv").lines().skip(1).filter_map(|row| row.split_once(','));
+    let is_small =
+        |position: &str| position.split('.').all(|part| part.split('^').next().unwrap().parse::<u32>().unwrap() <= 14);
+    let (positions, outcomes): (Vec<_>, String) = rows.filter(|(position, _)| is_small(position)).unzip();
+    assert!(positions.len() > 50);
+    for command in ["outcome beans", "outcome beans --no-catalogue"] {
+        let (code, out, _) = run(command, positions.join("\n"));
+        assert_eq!((code, first_words(&out)), (0, outcomes.clone()));
+        assert!(out.lines().all(|line| line.contains("misère play, by ")));
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_and_the_rest_go_on() {
+    let (code, out, err) = run("outcome beans", "\u{feff}1\r\n\r\n# a comment\r\n2^x\r\n0 # empty\r\n2 2");
+    assert_eq!((code, first_words(&out).as_str()), (2, "PNP"));
+    assert!(err.contains("line 4: "), "{err}");
+    let wide: Vec<u8> = "\u{feff}1\r\n2 2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(first_words(&run("outcome beans", wide).1), "PP");
+}
+
+#[test]
+fn moves_and_grundy_values_are_listed() {
+    let (_, out, _) = run("outcome wythoff 3,5 4,6 --moves --grundy", "");
+    assert!(out.lines().next().unwrap().ends_with("Grundy value 0; no winning move"), "{out}");
+    assert!(out.ends_with("Grundy value 9; winning moves to: 3,5\n"), "{out}");
+    assert!(run("outcome beans 0 --moves", "").1.contains("no move is left"));
+    assert!(run("outcome nim:3 1000,2000,3000 --moves", "").1.ends_with("winning moves to: 1000,2000,1080\n"));
+    assert!(run("outcome beans 2 --grundy", "").1.ends_with("Grundy value 2 in normal play\n"));
+}
+
+#[test]
+fn huge_heaps_in_normal_play_go_through_a_proved_period() {
+    let (code, out, _) = run("outcome 0.77 --normal 1200000000002^1000000000001 --grundy --moves", "");
+    assert_eq!((code, first_words(&out).as_str()), (0, "N"));
+    assert!(out.contains("period 12 from heap 71); Grundy value 2; some winning moves to: "), "{out}");
+    let (code, out, _) = run("grundy 0.77 --to 11", "");
+    assert!(
+        code == 0 && out.contains("period 12 from heap 71") && out.ends_with(" 0: 0 1 2 3 1 4 3 2 1 4 2 6\n"),
+        "{out}"
+    );
+}
+
+#[test]
+fn a_graph_defaults_to_unit_weights_and_takes_a_start() {
+    assert_eq!(first_words(&run("outcome graph:K2,12", "").1), "P");
+    assert_eq!(first_words(&run("outcome graph:P3 unit unit@0 --start 1", "").1), "NP");
+    assert_eq!(run("outcome graph:P3 --start 3", "").0, 2);
+}
+
+#[test]
+fn what_is_out_of_reach_is_refused_with_its_limit() {
+    let (code, out, err) = run("outcome 0.6 5000 2", "");
+    assert_eq!((code, out.lines().count()), (2, 1));
+    assert!(err.contains("limit of 1024"), "{err}");
+    let (code, _, err) = run("outcome wythoff 1000000000,1618033988 --time-limit 200ms", "");
+    assert!(code == 3 && err.contains("time limit"), "{err}");
+}
