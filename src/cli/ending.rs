@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Exit, Failure, note, print};
 use crate::budget::Budget;
+use crate::report;
 use crate::run::folder::Lock;
 use crate::run::{self, Ending, Event, Events, Finished, Loaded, Status, Tables};
 
@@ -25,12 +26,16 @@ pub fn write_report(
     budget: &Budget,
     events: Events,
 ) -> Result<PathBuf, Failure> {
-    Ok(root.join("regions"))
+    let _lock = Lock::to_report(root)?;
+    let latest = is_shard.then(|| run::load(root, budget, &|_| {}).ok()).flatten();
+    let Loaded { discovery, theorem } = latest.as_ref().unwrap_or(run);
+    events(Event::Phase("writing the report".to_owned()));
+    Ok(report::write(root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)?.html)
 }
 
 /// Prints where the results are and what to do next.
 pub fn conclude(finished: &Finished, root: &Path, report: &Path) -> Result<Exit, Failure> {
-    print(&format!("\nRegions: {}", report.display()))?;
+    print(&format!("\nRegions: {}\nReport:  {}", root.join("regions").display(), report.display()))?;
     let has_rules = finished.run.discovery.subject.is_some();
     let is_stuck = |status| matches!(status, Status::Failed | Status::Unstable);
     match finished.ending {
@@ -40,7 +45,7 @@ pub fn conclude(finished: &Finished, root: &Path, report: &Path) -> Result<Exit,
         {
             note(&format!(
                 "next: read the report, or try deeper data with `{}`",
-                format_args!("nimstrata rerun {} --failed", root.display())
+                report::command("rerun", root, &["--failed"])
             ));
         }
         _ => {}

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
-
-use super::{Exit, Failure, print, read_run, status};
+use super::{Exit, Failure, print, read_run};
+use crate::report;
 use crate::run::Discovery;
 
 #[derive(Debug, clap::Args)]
@@ -28,20 +27,14 @@ impl Args {
         }
         if let Some(vertex) = self.start {
             discovery.rules()?.0.vertex(vertex)?;
+            discovery = discovery.with_token_at(vertex);
         }
-        print(&answer(&discovery, self.start))?;
+        print(&report::descriptions(&discovery))?;
         Ok(Exit::Success)
     }
 }
 
-/// The descriptions, grouped, for the token on `start` if that is given.
+/// What a command prints when it has found descriptions, for the token on `start` if that is given.
 pub fn answer(discovery: &Discovery, start: Option<u64>) -> String {
-    let placed = start.map(|vertex| discovery.with_token_at(vertex));
-    let discovery = placed.as_ref().unwrap_or(discovery);
-    let mut groups = discovery.groups().into_iter().map(|group| {
-        let bits = group.findings.iter().map(|finding| discovery.split.show_bits(&finding.scope)).join(" ");
-        let formula = group.formula.map(|formula| format!(", P when\n{}", formula.show(&discovery.variables)));
-        format!("{bits}: {}{}", group.status, formula.unwrap_or_default())
-    });
-    format!("{}\n{}\n\n{}", discovery.title, status::counts(discovery), groups.join("\n\n"))
+    start.map_or_else(|| report::answer(discovery), |vertex| report::answer(&discovery.with_token_at(vertex)))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::budget::Budget;
 use crate::game::{Family, Game, Outcome, Split};
-
+use crate::report;
 use crate::run::{self, Ending, Event, Finding, Job, Loaded, RunError, Status, Tables};
 
 /// What `nimstrata discover` does, with its options.
@@ -107,6 +107,15 @@ impl Run {
         let finding = discovery.findings.iter().find(|finding| discovery.split.contains(&finding.scope, position))?;
         let formula = finding.formula.as_ref().filter(|_| finding.status >= Status::Unstable)?;
         Some((Outcome::p_if(formula.holds(position)), finding.status))
+    }
+
+    /// Writes the Markdown and HTML reports into the run folder, and gives the path of the HTML one.
+    ///
+    /// # Errors
+    /// The folder cannot be written.
+    pub fn write_reports(&self, budget: &Budget) -> Result<PathBuf, RunError> {
+        let Loaded { discovery, theorem } = &self.loaded;
+        Ok(report::write(&self.root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)?.html)
     }
 }
 

@@ -15,6 +15,7 @@ use super::{Event, Events, RunError, Status, Tables, deepen};
 use crate::budget::Budget;
 use crate::error::InputError;
 use crate::game::{Family, Game, Kind, Pattern, Split};
+use crate::table::TableError;
 
 const LONGEST_FOLDER_NAME: usize = 100;
 
@@ -91,11 +92,15 @@ fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunErr
         }
         return Ok(Topic::AllHeaps { game });
     };
-    let saved = Folder::inspect(&job.out)?;
+    let saved = Folder::inspect(&job.out)?.filter(|_| !Folder::is_blank(&job.out));
     let split = match (&job.split, saved) {
         (Some(split), _) => split.clone(),
         (None, Some(saved)) => saved.split().cloned().unwrap_or_else(|| Split::by_parity(&game, &family)),
-        (None, None) => deepen::default_split(&game, &family, tables, budget)?,
+        (None, None) => match deepen::default_split(&game, &family, tables, budget) {
+            // The run still gets its folder. If that stays blank, the next run detects the periods.
+            Err(TableError::Stopped(_)) => Split::by_parity(&game, &family),
+            detected => detected?,
+        },
     };
     Ok(Topic::Family { game, family, split })
 }

@@ -11,7 +11,6 @@ use crate::budget::{Budget, Stop};
 use crate::certificate::{self, Certificate, Rejection};
 use crate::game::{Game, Kind};
 use crate::prove::{Prover, Undecided, Verdict};
-use crate::region::{Builder, Formula};
 
 /// A certificate, with the theorem that the checker made of it.
 #[derive(Clone, Debug)]
@@ -27,22 +26,6 @@ pub fn checked(game: &Game, certificate: Certificate, budget: &Budget) -> Result
         Err(Rejection::Stopped(stop)) => Err(stop),
         Err(_) => Ok(None),
     }
-}
-
-/// All descriptions of a run as one formula, if no subfamily lacks one.
-fn whole_region(discovery: &Discovery) -> Option<Formula> {
-    if let [only] = &discovery.findings[..] {
-        return only.formula.clone();
-    }
-    let mut builder = Builder::default();
-    let mut cases = Vec::new();
-    for finding in &discovery.findings {
-        let scope = builder.import(&discovery.split.condition(std::slice::from_ref(&finding.scope)));
-        let formula = builder.import(finding.formula.as_ref()?);
-        cases.push(builder.and([scope, formula]));
-    }
-    let root = builder.or(cases);
-    Some(builder.finish(root))
 }
 
 impl Session<'_> {
@@ -79,7 +62,10 @@ impl Session<'_> {
         if !is_listed || game.closure(family) != *family || state.covering_theorem().is_some() {
             return Ok(());
         }
-        let Some(region) = whole_region(&state.discovery()) else { return Ok(()) };
+        if state.parts.iter().any(|part| part.finding.formula.is_none()) {
+            return Ok(());
+        }
+        let region = state.discovery().whole_region();
         (self.events)(Event::Phase("trying the induction step".to_owned()));
         let stopped = match Prover::new(game, family).attempt(&region, &for_one_proof(budget)) {
             Verdict::Proved(certificate) => match checked(game, certificate, budget)? {

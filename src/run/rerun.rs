@@ -60,20 +60,21 @@ pub fn rerun(request: &Rerun, tables: &Tables, budget: &Budget, events: Events) 
     let is_deeper = request.max_size.is_none() && claim.is_none();
     let effort = if is_deeper { before.effort() + 1 } else { before.effort().max(1) };
     let fitting = Fitting { scopes: &[], max_size: request.max_size, hints: &hints, effort, is_rerun: true };
-    session.tolerate(session.check_edits(fitting))?;
+    session.tolerate(session.check_edits(Fitting { is_rerun: false, ..fitting }))?;
     let state = session.state()?;
     let chosen = choose(&state, parity.as_ref(), events);
     let mut declined = Vec::new();
     if let Some(claim) = claim {
         session.tolerate(try_claim(&session, &state, &chosen, (&claim, fitting), &mut declined))?;
         session.tolerate(session.describe(fitting, budget))?;
-    } else if chosen.iter().any(|part| part.finding.status != Status::Proved) {
+    } else if request.max_size.is_some() || chosen.iter().any(|part| part.finding.status != Status::Proved) {
         let scopes = chosen.iter().flat_map(|part| subfamilies(&state, &part.finding.scope)).collect_vec();
         session.tolerate(session.describe(Fitting { scopes: &scopes, ..fitting }, budget))?;
         if is_deeper && budget.check().is_ok() {
             session.folder.append(&[Entry::Effort(effort)])?;
         }
     }
+    session.tolerate(session.check_edits(fitting))?;
     session.tolerate(session.draw_corollaries(IfWrong::Replace))?;
     let after = session.state()?;
     let finished = Finished { ending: session.ending(after.least_status()), run: Loaded::from(&after) };

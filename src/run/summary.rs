@@ -110,6 +110,20 @@ impl Discovery {
         placed
     }
 
+    /// One formula for all subfamilies. It is false on those with neither a description nor an attempt.
+    pub fn whole_region(&self) -> Formula {
+        let mut builder = Builder::default();
+        let mut cases = Vec::new();
+        for group in self.groups() {
+            let Some(formula) = group.formula else { continue };
+            let scopes = group.findings.iter().map(|finding| finding.scope.clone()).collect_vec();
+            let parts = [builder.import(&self.split.condition(&scopes)), builder.import(formula)];
+            cases.push(builder.and(parts));
+        }
+        let root = builder.or(cases);
+        builder.finish(root)
+    }
+
     /// The comparisons and congruences in all distinct descriptions. A failed attempt is not a description.
     pub fn atoms(&self) -> u64 {
         let described = self.findings.iter().filter(|finding| finding.status != Status::Failed);

@@ -1,6 +1,7 @@
 //! A cache of tables: in memory while they fit, and on disk if they were slow to make.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,8 @@ use crate::table::{Bound, Table, TableError};
 
 /// A table that took less time than this is made again rather than saved.
 const WORTH_SAVING: Duration = Duration::from_millis(300);
+/// Tables come in rising sizes, so the one after a table that took less than this is not worth a word either.
+const WORTH_ANNOUNCING: Duration = Duration::from_millis(50);
 const MOST_BYTES_KEPT: u64 = 1 << 30;
 const MOST_TABLES_KEPT: usize = 256;
 
@@ -25,6 +28,7 @@ pub struct Tables<'a> {
     kept: Arc<Mutex<Vec<(String, Arc<Table>)>>>,
     store: Option<Store>,
     events: Events<'a>,
+    last_was_quick: Arc<AtomicBool>,
 }
 
 #[derive(Clone)]
@@ -37,7 +41,7 @@ struct Store {
 impl<'a> Tables<'a> {
     /// An empty cache that saves nothing.
     pub fn in_memory() -> Self {
-        Self { kept: Arc::default(), store: None, events: &|_| {} }
+        Self { kept: Arc::default(), store: None, events: &|_| {}, last_was_quick: Arc::default() }
     }
 
     /// The same cache, which also saves slow tables under `root/cache`, unless it has a folder already.
@@ -52,7 +56,7 @@ impl<'a> Tables<'a> {
 
     /// The same cache, which tells `events` what it is making and of damaged files.
     pub fn reporting_to<'b>(&self, events: Events<'b>) -> Tables<'b> {
-        Tables { kept: Arc::clone(&self.kept), store: self.store.clone(), events }
+        Tables { kept: Arc::clone(&self.kept), store: self.store.clone(), events, last_was_quick: Arc::default() }
     }
 
     /// The table of `family` within `bound`, exactly as [`Table::build`] would make it.
@@ -61,7 +65,9 @@ impl<'a> Tables<'a> {
         if let Some(table) = self.cached(game, family, bound, budget) {
             return Ok(table);
         }
-        (self.events)(Event::Phase(format!("tabulating to {bound}")));
+        if !self.last_was_quick.load(Relaxed) {
+            (self.events)(Event::Phase(format!("tabulating to {bound}")));
+        }
         let started = Instant::now();
         let table = match Table::build(game, family, bound, budget) {
             Err(TableError::Stopped(stop)) => {
@@ -69,6 +75,7 @@ impl<'a> Tables<'a> {
             }
             other => other,
         }?;
+        self.last_was_quick.store(started.elapsed() < WORTH_ANNOUNCING, Relaxed);
         let key = key(game, family, bound);
         if started.elapsed() >= WORTH_SAVING {
             self.save(&key, &table, budget);

@@ -25,20 +25,7 @@ pub fn smt2(discovery: &Discovery) -> String {
         text += "; Outside is_described, is_p is only the best attempt, or false where there is none.\n";
         text += &discovery.split.condition(&described).to_smt2("is_described", &discovery.variables);
     }
-    text + &whole_region(discovery).to_smt2("is_p", &discovery.variables)
-}
-
-/// One formula for all subfamilies. It is false on those with neither a description nor an attempt.
-pub fn whole_region(discovery: &Discovery) -> Formula {
-    let mut builder = Builder::default();
-    let mut cases = Vec::new();
-    for group in discovery.groups() {
-        let Some(formula) = group.formula else { continue };
-        let parts = [builder.import(&discovery.split.condition(&scopes(&group))), builder.import(formula)];
-        cases.push(builder.and(parts));
-    }
-    let root = builder.or(cases);
-    builder.finish(root)
+    text + &discovery.whole_region().to_smt2("is_p", &discovery.variables)
 }
 
 fn scopes(group: &Group) -> Vec<Pattern> {

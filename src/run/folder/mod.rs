@@ -82,18 +82,31 @@ impl Folder {
 
     /// Makes a folder for `topic`, or reopens the one that was made for it. Any other folder is refused.
     pub fn create(root: &Path, topic: Topic) -> Result<Self, RunError> {
-        Self::inspect(root)?.map_or(Ok(()), |saved| refuse_if_different(root, &saved, &topic))?;
+        Self::inspect(root)?.map_or(Ok(()), |saved| refuse_another_subject(root, &saved, &topic))?;
         let _lock = Lock::to_save(root)?;
-        if saved_topic(root)?.is_none() {
+        let saved = saved_topic(root)?;
+        if saved.is_none() {
             for path in [JOURNAL, MANIFEST].map(|name| root.join(name)).iter().filter(|path| path.exists()) {
                 disk::set_aside(root, path)?;
             }
+        }
+        let is_split_anew = |saved: Topic| saved.is_about_the_same(&topic) && saved.split() != topic.split();
+        if saved.is_none_or(|saved| is_split_anew(saved) && Self::is_blank(root) && Lock::to_work(root, None).is_ok()) {
             journal::rewrite(&root.join(JOURNAL), &[Entry::Run(topic.manifest())])?;
             disk::write_atomically(&root.join(MANIFEST), topic.manifest().to_text().as_bytes())?;
         }
         let folder = Self::open(root)?;
-        refuse_if_different(root, &folder.topic, &topic)?;
-        Ok(folder)
+        refuse_another_subject(root, &folder.topic, &topic)?;
+        match folder.topic.split().filter(|&split| topic.split() != Some(split)) {
+            Some(split) => Err(refusal(root, &format!("splits its variables by the moduli {:?}", split.moduli)).into()),
+            None => Ok(folder),
+        }
+    }
+
+    /// Whether the run in `root` has found nothing yet, so that its split can still change.
+    pub fn is_blank(root: &Path) -> bool {
+        let entries = std::fs::read(root.join(JOURNAL)).map(|bytes| journal::parse(&bytes));
+        entries.is_ok_and(|(entries, damaged)| entries.len() == 1 && damaged.is_empty()) && !root.join(REGIONS).exists()
     }
 
     pub fn root(&self) -> &Path {
@@ -112,17 +125,12 @@ impl Folder {
 }
 
 /// Refuses to let a run about `wanted` use the folder of one about `saved`.
-pub fn refuse_if_different(root: &Path, saved: &Topic, wanted: &Topic) -> Result<(), InputError> {
+fn refuse_another_subject(root: &Path, saved: &Topic, wanted: &Topic) -> Result<(), InputError> {
     if !saved.is_about_the_same(wanted) {
         let rules = if saved.title() == wanted.title() { ", with other rules or columns" } else { "" };
         return Err(refusal(root, &format!("was made for {}{rules}, not for {}", saved.title(), wanted.title())));
     }
-    match saved.split() {
-        Some(split) if wanted.split() != Some(split) => {
-            Err(refusal(root, &format!("splits its variables by the moduli {:?}", split.moduli)))
-        }
-        _ => Ok(()),
-    }
+    Ok(())
 }
 
 fn refusal(root: &Path, reason: &str) -> InputError {
