@@ -1,4 +1,47 @@
 //! Tabulates, describes and proves the winning regions of impartial combinatorial games.
+//!
+//! A position is a vector of natural numbers; in a heap game it counts the heaps of each size in a [`Family`]. It is P
+//! when the player to move loses, and N otherwise. The library has the same steps as the `nimstrata` command:
+//!
+//! | step | command | here |
+//! |---|---|---|
+//! | name a game | `GAME` | [`Game::parse`], or [`Game::from_rules`] and [`Game::from_moves`] for one's own |
+//! | tabulate | `table`, `outcome` | [`Table`] |
+//! | describe and prove | `discover` | [`Discover`] |
+//! | read the results | `status`, `show`, `verify`, `report` | [`Run`] |
+//! | test a description | `check`, `prove` | [`Claim`] |
+//!
+//! ```
+//! use nimstrata::{Bound, Budget, Claim, Decision, Discover, Ending, Game, Outcome, Run, Status, Table};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//! let game = Game::parse("beans", None)?;
+//! let family = game.parse_family("1..2")?;
+//! let budget = Budget::unlimited();
+//!
+//! // Two heaps of two beans are a loss for the player to move.
+//! let table = Table::build(&game, &family, Bound::Size(20), &budget)?;
+//! assert_eq!(table.outcome(&[0, 2]), Some(Outcome::P));
+//!
+//! // So are a million such heaps, by a theorem that is found, proved and saved here.
+//! let (run, ending) = Discover::new(&game, &family, folder).run(&budget)?;
+//! assert_eq!(ending, Ending::Settled);
+//! assert_eq!(run.predict(&[0, 1_000_000]), Some((Outcome::P, Status::Proved)));
+//! assert_eq!(Run::open(folder, &budget)?.status(), Status::Proved);
+//!
+//! // A guess for even counts misses one position, and its repair holds for ever.
+//! let guess = Claim::new(&game, &family, "n2 >= 4")?.within("00")?;
+//! assert_eq!(guess.check(20, &budget)?.map(|wrong| wrong.to_string()).as_deref(), Some("2^2"));
+//! let repaired = Claim::new(&game, &family, "n2 >= 2")?.within("00")?;
+//! assert_eq!(repaired.prove(&budget)?, Decision::Proved);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Long computations take a [`Budget`] and run on the current rayon thread pool. They recurse once for each variable,
+//! so a family of hundreds of heap sizes needs threads with larger stacks than the default.
+
+#![warn(missing_docs, unnameable_types)]
 
 mod budget;
 mod error;
@@ -24,6 +67,13 @@ mod report;
 mod library;
 
 mod cli;
+
+pub use budget::{Budget, Stop};
+pub use error::InputError;
+pub use game::{Convention, Family, Game, Move, Outcome, Rules};
+pub use library::{Claim, Counterexample, Decision, Description, Discover, Run};
+pub use run::{Ending, Event, RunError, Status};
+pub use table::{Bound, Table, TableError};
 
 #[doc(hidden)]
 pub use cli::main as command_line;

@@ -36,7 +36,7 @@ impl Game {
     }
 
     /// Reads a family, or `1..` for all heap sizes.
-    pub fn parse_family_choice(&self, text: &str) -> Result<FamilyChoice, InputError> {
+    pub(crate) fn parse_family_choice(&self, text: &str) -> Result<FamilyChoice, InputError> {
         let whole = self.default_family();
         let last_member = whole.as_ref().map(Family::largest).or(self.largest_listed_heap());
         let largest = last_member.unwrap_or(MAX_HEAP);

@@ -11,7 +11,11 @@ impl Game {
     /// The positions that one move reaches from `position`, lazily. `closed` must be its own closure.
     ///
     /// A position that several moves reach comes once for each. One with an entry past `u64::MAX` is left out.
-    pub fn options<'a>(&'a self, closed: &'a Family, position: &'a [u64]) -> impl Iterator<Item = Vec<u64>> + 'a {
+    pub(crate) fn options<'a>(
+        &'a self,
+        closed: &'a Family,
+        position: &'a [u64],
+    ) -> impl Iterator<Item = Vec<u64>> + 'a {
         let Kind::Heap(rules) = &self.kind else {
             return Either::Left(self.moves(closed).into_iter().flat_map(|each| each.results(position)));
         };
@@ -30,7 +34,7 @@ impl Game {
     }
 
     /// A position of `from` as a position of `to`, or `None` if it uses a member that `to` lacks.
-    pub fn embed(&self, from: &Family, to: &Family, position: &[u64]) -> Option<Vec<u64>> {
+    pub(crate) fn embed(&self, from: &Family, to: &Family, position: &[u64]) -> Option<Vec<u64>> {
         let mut embedded = vec![0; self.token_entries() + to.members().len()];
         for (index, &entry) in position.iter().enumerate().filter(|&(_, &entry)| entry > 0) {
             embedded[self.index_in(from, to, index)?] = entry;
@@ -50,7 +54,7 @@ impl Game {
     }
 
     /// Reads a formula about positions of `family`, and explains a variable from outside it in the game's words.
-    pub fn parse_formula(&self, family: &Family, text: &str) -> Result<Formula, InputError> {
+    pub(crate) fn parse_formula(&self, family: &Family, text: &str) -> Result<Formula, InputError> {
         Formula::parse_from(text, 0, &self.variables(family), &|name| self.outside(family, name))
     }
 

@@ -12,6 +12,7 @@ use crate::game::{Family, Game, Kind, Outcome};
 /// Which positions a table covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Bound {
     /// Exactly the positions with at most this many beans.
     Size(u64),
@@ -42,6 +43,7 @@ impl fmt::Display for Bound {
 
 /// Why no table was made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum TableError {
     /// The table is past a stated limit, whatever the budget.
     #[error(transparent)]
@@ -104,7 +106,7 @@ impl Table {
     }
 
     /// The size or depth of `position`, in the measure of this table's bound. It saturates.
-    pub fn depth_of(&self, position: &[u64]) -> u64 {
+    pub(crate) fn depth_of(&self, position: &[u64]) -> u64 {
         match &self.data {
             Data::Diagram(diagram) => (diagram.levels().iter().zip(position))
                 .map(|(level, count)| count.saturating_mul(self.cost_of(*level)))
@@ -122,7 +124,7 @@ impl Table {
 
     /// What one unit of each variable adds to [`Self::depth_of`]: 0 for a variable that is unbounded, or
     /// that has a bound of its own, as the token and the sides of a box have.
-    pub fn costs(&self) -> Vec<u64> {
+    pub(crate) fn costs(&self) -> Vec<u64> {
         match &self.data {
             Data::Diagram(diagram) => diagram.levels().iter().map(|&level| self.cost_of(level)).collect(),
             Data::Dense(dense) => dense.costs(),
@@ -149,7 +151,7 @@ impl Table {
     }
 
     /// The part of the table that lies in `family`, unless `family` has a member that this table's has not.
-    pub fn restrict(&self, family: &Family) -> Option<Self> {
+    pub(crate) fn restrict(&self, family: &Family) -> Option<Self> {
         let kept: Vec<_> =
             family.members().iter().map(|&member| self.family.index_of(member)).collect::<Option<_>>()?;
         let data = match &self.data {

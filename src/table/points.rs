@@ -33,7 +33,7 @@ impl Table {
     ///
     /// An unbounded variable is cut two periods past the last count at which it matters, and a little further the
     /// deeper the table is.
-    pub fn reach(&self) -> Vec<u64> {
+    pub(crate) fn reach(&self) -> Vec<u64> {
         let limit = self.bound.limit();
         match &self.data {
             Data::Diagram(diagram) => (self.costs().into_iter().zip(settled_counts(diagram)))
@@ -54,7 +54,7 @@ impl Table {
     }
 
     /// The number of points that [`Self::visit_points`] gives. It saturates.
-    pub fn count_points(&self, split: &Split, pattern: &Pattern) -> u64 {
+    pub(crate) fn count_points(&self, split: &Split, pattern: &Pattern) -> u64 {
         let (axes, limit) = self.axes(split, pattern);
         let mut within = vec![1_u64; limit as usize + 1];
         for axis in axes {
@@ -68,7 +68,7 @@ impl Table {
     }
 
     /// Calls `visit` on each covered position of `pattern` within [`Self::reach`], until it breaks.
-    pub fn visit_points<B>(
+    pub(crate) fn visit_points<B>(
         &self,
         split: &Split,
         pattern: &Pattern,
@@ -98,7 +98,7 @@ impl Table {
     /// The labelled positions of `pattern`: all of them, or a fixed sample if there are more than `cap`.
     ///
     /// The sample mixes every scale and density, because exceptions gather where few variables are large.
-    pub fn points(&self, split: &Split, pattern: &Pattern, cap: usize) -> Vec<(Vec<u64>, Outcome)> {
+    pub(crate) fn points(&self, split: &Split, pattern: &Pattern, cap: usize) -> Vec<(Vec<u64>, Outcome)> {
         if self.count_points(split, pattern) <= cap as u64 {
             let mut points = Vec::new();
             let _: ControlFlow<()> = self.visit_points(split, pattern, |position, outcome| {

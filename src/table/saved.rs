@@ -14,7 +14,7 @@ const DENSE: u64 = 1;
 
 impl Table {
     /// The table as bytes that [`Self::from_bytes`] reads. They do not name the game.
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut out = MAGIC.to_vec();
         let is_depth = matches!(self.bound, Bound::Depth(_));
         let members = self.family.members();
@@ -32,7 +32,7 @@ impl Table {
     ///
     /// # Errors
     /// The bytes are damaged, are not a table, or come from a newer version.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, InputError> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, InputError> {
         let damaged = |how: &str| InputError::new(format!("the saved table is damaged: {how}"));
         let body = bytes.strip_prefix(MAGIC).ok_or_else(|| damaged("it does not start as a table does"))?;
         let (body, stored) = body.split_last_chunk::<4>().ok_or_else(|| damaged("it is cut short"))?;
