@@ -13,6 +13,8 @@ mod integer;
 mod prover;
 mod query;
 mod simplex;
+mod smt2;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod vectors;
@@ -21,4 +23,6 @@ mod verdict;
 pub use consequence::{agreement, find_point, reduction};
 pub use heaps::last_heap_needed;
 pub use prover::Prover;
+pub use smt2::smt2_proof;
+pub use solver::{Opinion, Solver, SolverError};
 pub use verdict::{Flaw, Search, Undecided, Verdict};
