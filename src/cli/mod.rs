@@ -1,7 +1,10 @@
 //! The command line, one file a subcommand. Knows no mathematics.
 
 mod check;
+mod completions;
 mod discover;
+mod export;
+mod fit;
 mod ending;
 mod failure;
 mod game_args;
@@ -60,6 +63,12 @@ enum Command {
     Prove(prove::Args),
     /// Run the checker again on a run's certificates
     Verify(verify::Args),
+    /// Describe your own table of labelled points, from CSV or Parquet
+    Fit(fit::Args),
+    /// Print a run's regions as SMT-LIB, LaTeX, JSON or Python
+    Export(export::Args),
+    /// Print a script with which your shell completes nimstrata's commands
+    Completions(completions::Args),
     /// Say who wins positions: P if the player to move loses, and N otherwise
     Outcome(outcome::Args),
     /// Print the Grundy values of a heap game in normal play, and prove their period
@@ -76,6 +85,9 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Prove(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Fit(args) => args.run(),
+            Self::Export(args) => args.run(),
+            Self::Completions(args) => args.run(),
             Self::Outcome(args) => args.run(),
             Self::Grundy(args) => args.run(),
         }

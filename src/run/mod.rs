@@ -20,6 +20,7 @@ mod saver;
 mod session;
 mod summary;
 pub mod table_file;
+mod table_run;
 pub mod tables;
 pub mod units;
 
@@ -27,6 +28,7 @@ pub use discover::{Job, discover, folder_name};
 pub use error::RunError;
 pub use events::{Event, Events};
 pub use finding::{Depths, Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung, Status};
-pub use session::{Ending, Finished, Loaded, load, save_discovery};
+pub use session::{Ending, Finished, Loaded, load};
 pub use summary::{Group, Tally};
+pub use table_run::describe_table;
 pub use tables::Tables;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::folder::{Entry, Folder, Lock, Part, Record, State, Topic};
+use super::folder::{Entry, Folder, Lock, Part, Record, State};
 use super::units::Shard;
 use super::{Discovery, Event, Events, Finding, RunError, Status, Tables};
 use crate::budget::{Budget, Stop};
@@ -61,17 +61,6 @@ pub fn load(root: &Path, budget: &Budget, events: Events) -> Result<Loaded, RunE
     let state = Folder::open(root)?.read(budget)?;
     state.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
     Ok(Loaded::from(&state))
-}
-
-/// Saves what was found in a user's own table, and gives it back with the user's edits laid over it.
-pub fn save_discovery(root: &Path, discovery: &Discovery, events: Events) -> Result<Loaded, RunError> {
-    let Discovery { title, variables, split, .. } = discovery.clone();
-    let folder = Folder::create(root, Topic::Table { title, variables, split })?;
-    let budget = Budget::unlimited();
-    let session = Session::begin(folder, None, &Tables::in_memory(), &budget, events)?;
-    let record = |finding| Entry::Finding(Record::new(finding, &discovery.variables));
-    session.folder.append(&discovery.findings.iter().map(record).collect::<Vec<_>>())?;
-    Ok(Loaded::from(&session.folder.publish()?))
 }
 
 impl<'a> Session<'a> {

@@ -4,6 +4,7 @@ mod claims;
 mod discover;
 mod edits;
 mod overnight;
+mod own_data;
 mod rerun;
 
 use std::collections::BTreeMap;
