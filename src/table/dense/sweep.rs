@@ -77,10 +77,30 @@ impl Layer<'_> {
             index: 0,
             sent: &self.history[step.cost as usize - 1],
         });
-        let words = self.signals.words;
-        let (heard, legal) = (vec![0; words], vec![0; words]);
-        let mut walk = Walk { layer: self, range, outcomes, sent, neighbours: neighbours.collect(), heard, legal };
+        let (heard, legal) = (vec![0; range.len() * self.signals.words], vec![0; range.len() * self.signals.words]);
+        let mut walk = Walk { layer: self, range, neighbours: neighbours.collect(), heard, legal };
         walk.descend(0, self.cost, 0, 0);
+        match self.signals.words {
+            1 => self.decide(&walk, outcomes, sent, 1),
+            words => self.decide(&walk, outcomes, sent, words),
+        }
+    }
+
+    /// Settles every place of the token on each vector. It is inlined so that the usual single word needs no loops.
+    #[inline(always)]
+    fn decide(&self, walk: &Walk, outcomes: &mut [u64], sent: &mut [u64], words: usize) {
+        let Signals { places, relayed, .. } = self.signals;
+        let mut sent = sent.chunks_exact_mut(words);
+        for (index, (heard, legal)) in walk.heard.chunks_exact(words).zip(walk.legal.chunks_exact(words)).enumerate() {
+            let sent = sent.next().unwrap_or_default();
+            itertools::izip!(&mut *sent, heard, relayed).for_each(|(sent, heard, relayed)| *sent = heard & relayed);
+            for (place, bit) in places.iter().zip(index * places.len()..) {
+                let meets = |mask: &[u64]| (0..words).any(|word| mask[word] & place.hears[word] != 0);
+                let is_p = u64::from(!meets(heard) & (self.terminal_is_p | meets(legal)));
+                outcomes[bit / 64] |= is_p << (bit % 64);
+                sent.iter_mut().zip(&place.raises).for_each(|(sent, raised)| *sent |= raised & is_p.wrapping_neg());
+            }
+        }
     }
 }
 
@@ -99,29 +119,28 @@ struct Neighbour<'a> {
 struct Walk<'a> {
     layer: &'a Layer<'a>,
     range: Range<usize>,
-    outcomes: &'a mut [u64],
-    sent: &'a mut [u64],
     /// A stack with, for each chosen entry, the neighbours that have no negative entry so far.
     neighbours: Vec<Neighbour<'a>>,
+    /// For each vector of the range, the signals that reach it, and those of the moves that are legal there.
     heard: Vec<u64>,
     legal: Vec<u64>,
 }
 
 impl Walk<'_> {
-    /// Solves the vectors from `index` on whose entries from `entry` on cost `cost`. Their neighbours start at `first`.
+    /// Gathers for the vectors from `index` on whose entries from `entry` on cost `cost`.
+    /// Their neighbours start at `first`.
     fn descend(&mut self, entry: usize, cost: u64, mut index: usize, first: usize) {
         let Layer { layout, signals, .. } = self.layer;
         let end = self.neighbours.len();
         let settled = |neighbour: &Neighbour| signals.steps[neighbour.step].end <= entry;
         // The cost fixes the last entry, and a neighbour's last entry is not negative since its cost is not.
         if entry + 1 >= layout.dimensions() || cost == 0 && self.neighbours[first..].iter().all(settled) {
-            return if signals.words == 1 {
-                self.decide(index, first, 1)
-            } else {
-                self.decide(index, first, signals.words)
-            };
+            return (first..end).for_each(|slot| self.listen(self.neighbours[slot], index..index + 1));
         }
         let weight = layout.weights[entry];
+        if layout.weights[entry..] == [1, 1] {
+            return self.gather_run(entry, cost, index, first);
+        }
         for value in layout.values(entry, cost) {
             let rest = cost - value * weight;
             let ways = layout.ways(entry + 1, rest) as usize;
@@ -145,30 +164,33 @@ impl Walk<'_> {
         }
     }
 
-    /// Settles every place of the token on one vector. It is inlined so that the usual single word needs no loops.
-    #[inline(always)]
-    fn decide(&mut self, index: usize, first: usize, words: usize) {
-        let signals = self.layer.signals;
-        let (heard, legal) = (&mut self.heard[..words], &mut self.legal[..words]);
-        heard.fill(0);
-        legal.fill(0);
-        for neighbour in &self.neighbours[first..] {
-            let carries = &signals.steps[neighbour.step].carries;
-            for word in 0..words {
-                heard[word] |= neighbour.sent[neighbour.index as usize * words + word] & carries[word];
-                legal[word] |= carries[word];
+    /// Gathers over the last two entries at once. As one rises the other falls, and each neighbour moves in step.
+    fn gather_run(&mut self, entry: usize, cost: u64, index: usize, first: usize) {
+        let Layer { layout, signals, .. } = self.layer;
+        let least = cost.saturating_sub(layout.sides[entry + 1]) as i64;
+        let most = cost.min(layout.sides[entry]) as i64;
+        for slot in first..self.neighbours.len() {
+            let mut neighbour = self.neighbours[slot];
+            let taken = signals.steps[neighbour.step].vector[entry];
+            let (from, to) = (least.max(taken), most.min(taken + neighbour.cost as i64));
+            if from <= to {
+                neighbour.index += layout.preceding(entry, neighbour.cost, neighbour.cost - (from - taken) as u64);
+                self.listen(neighbour, index + (from - least) as usize..index + (to - least) as usize + 1);
             }
         }
-        let index = index - self.range.start;
-        let sent = self.sent.get_mut(index * words..(index + 1) * words).unwrap_or_default();
-        for (word, sent) in sent.iter_mut().enumerate() {
-            *sent = heard[word] & signals.relayed[word];
-        }
-        for (place, bit) in signals.places.iter().zip(index * signals.places.len()..) {
-            let meets = |mask: &[u64]| (0..words).any(|word| mask[word] & place.hears[word] != 0);
-            if !meets(heard) && (self.layer.terminal_is_p || meets(legal)) {
-                self.outcomes[bit / 64] |= 1 << (bit % 64);
-                sent.iter_mut().zip(&place.raises).for_each(|(sent, raised)| *sent |= raised);
+    }
+
+    /// Lets each of `vectors` that is in the range hear its neighbour. That of the first is `neighbour`.
+    #[inline(always)]
+    fn listen(&mut self, neighbour: Neighbour, vectors: Range<usize>) {
+        let carries = &self.layer.signals.steps[neighbour.step].carries;
+        let (start, end) = (vectors.start.max(self.range.start), vectors.end.min(self.range.end));
+        let words = carries.len();
+        for (word, carried) in carries.iter().enumerate() {
+            for vector in start..end {
+                let (own, other) = (vector - self.range.start, neighbour.index as usize + vector - vectors.start);
+                self.heard[own * words + word] |= neighbour.sent[other * words + word] & carried;
+                self.legal[own * words + word] |= carried;
             }
         }
     }
