@@ -1,11 +1,12 @@
 //! `outcome`: who wins single positions, and how.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
 use super::lines::Lines;
-use super::{Exit, Failure, GameArgs, Limits, note};
+use super::{Exit, Failure, GameArgs, Limits, Progress, note};
 use crate::budget::{Budget, Stop};
 use crate::error::InputError;
 use crate::game::{Convention, Game, Outcome};
@@ -25,6 +26,9 @@ pub struct Args {
     /// Give the Grundy value, which is that of normal play
     #[arg(long)]
     grundy: bool,
+    /// Answer from the theorem of this run too, once its certificate is checked
+    #[arg(long, value_name = "RUN")]
+    from: Vec<PathBuf>,
     /// Leave the built-in theorems aside, and compute
     #[arg(long)]
     no_catalogue: bool,
@@ -38,8 +42,12 @@ impl Args {
         let game = &setup.game;
         let start = self.game.start.or(setup.start).map_or(Ok(0), |start| game.vertex(start as u64))?;
         let budget = self.limits.start()?;
-        let oracle =
-            Oracle::new(game, if self.no_catalogue { Catalogue::empty() } else { Catalogue::built_in(game) }, &budget);
+        let mut catalogue = if self.no_catalogue { Catalogue::empty() } else { Catalogue::built_in(game) };
+        for run in &self.from {
+            let progress = Progress::new();
+            catalogue.add_run(run, game, &budget, &|event| progress.show(event))?;
+        }
+        let oracle = Oracle::new(game, catalogue, &budget);
         let wanted = Wanted { moves: self.moves, grundy: self.grundy };
         let mut session = Session { game, start, oracle, wanted, budget: &budget, asked: 0, exits: Vec::new() };
         session.answer(self.positions.iter().map(|text| (None, text.as_str())))?;

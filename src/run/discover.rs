@@ -105,7 +105,8 @@ fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunErr
     Ok(Topic::Family { game, family, split })
 }
 
-fn starting_point(from: &Path, game: &Game, budget: &Budget, events: Events) -> Result<State, RunError> {
+/// The checked contents of the run `from`, which must be about `game`.
+pub(super) fn starting_point(from: &Path, game: &Game, budget: &Budget, events: Events) -> Result<State, RunError> {
     let folder = Folder::open(from)?;
     if !folder.topic().game().is_some_and(|other| other.plays_like(game)) {
         let (path, title) = (from.display(), folder.topic().title());

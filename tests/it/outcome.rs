@@ -73,3 +73,13 @@ fn what_is_out_of_reach_is_refused_with_its_limit() {
     let (code, _, err) = run("outcome wythoff 1000000000,1618033988 --time-limit 200ms", "");
     assert!(code == 3 && err.contains("time limit"), "{err}");
 }
+
+#[test]
+fn the_theorem_of_a_run_answers_for_its_own_rules_only() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().display();
+    assert_eq!(run(&format!("discover 0.7[1] --family 1..4 --out {out}"), "").0, 0);
+    let (code, line, _) = run(&format!("outcome beans 2^1000001.4^999999 --no-catalogue --from {out}"), "");
+    assert!(code == 0 && line.starts_with("P ") && line.contains("by the theorem in the run "), "{line}");
+    assert_eq!(run(&format!("outcome beans --normal 2 --from {out}"), "").0, 2);
+}

@@ -2,14 +2,18 @@
 //!
 //! The binary holds only the statements of the built-in theorems. A test checks the certificate of each.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use flate2::read::GzDecoder;
 
 use super::Position;
+use crate::budget::Budget;
 use crate::certificate::{Certificate, Theorem};
 use crate::game::{Family, Game, Outcome, Periodic};
 use crate::region::Formula;
+use crate::run::discover::starting_point;
+use crate::run::{Events, RunError};
 
 /// A run under regions/ that holds a theorem, as build.rs embeds it.
 struct Entry {
@@ -93,6 +97,14 @@ impl Catalogue {
         self.read.push(Arc::new(Proved::of(theorem, origin)));
     }
 
+    /// Adds the theorem of the run in `root`, once the checker has accepted it.
+    pub fn add_run(&mut self, root: &Path, game: &Game, budget: &Budget, events: Events) -> Result<(), RunError> {
+        if let Some(theorem) = starting_point(root, game, budget, events)?.theorem() {
+            self.add(theorem, format!("the run {}", root.display()));
+        }
+        Ok(())
+    }
+
     /// A theorem that covers `position`, and with it every position that play can reach.
     pub fn covering(&mut self, game: &Game, position: &Position) -> Option<Arc<Proved>> {
         let covers = |family: &Family, periodic: Option<Periodic>| position.point(game, family, periodic).is_some();
@@ -107,10 +119,7 @@ impl Catalogue {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
-    use crate::budget::Budget;
 
     #[test]
     fn every_built_in_theorem_is_what_its_certificate_proves() {
