@@ -1,5 +1,6 @@
 //! The command line, one file a subcommand. Knows no mathematics.
 
+mod batch;
 mod check;
 mod completions;
 mod discover;
@@ -73,6 +74,8 @@ enum Command {
     Outcome(outcome::Args),
     /// Print the Grundy values of a heap game in normal play, and prove their period
     Grundy(grundy::Args),
+    /// Run discover on every game and family of a plan, and write an index of the results
+    Batch(batch::Args),
 }
 
 impl Command {
@@ -89,6 +92,7 @@ impl Command {
             Self::Export(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Outcome(args) => args.run(),
+            Self::Batch(args) => args.run(),
             Self::Grundy(args) => args.run(),
         }
     }

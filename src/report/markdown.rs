@@ -65,7 +65,7 @@ fn cell(text: &Text) -> String {
     inline(text).replace('|', r"\|")
 }
 
-fn escaped(words: &str) -> String {
+pub fn escaped(words: &str) -> String {
     let escape = |letter: char| match letter {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),

@@ -3,6 +3,7 @@
 mod document;
 pub mod export;
 mod html;
+mod index;
 mod markdown;
 mod sections;
 mod shapes;
@@ -14,6 +15,7 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+pub use index::{batch_totals, write_index};
 pub use slice::{SliceChoice, slice};
 pub use terminal::{answer, descriptions};
 pub use words::command;

@@ -1,5 +1,6 @@
 //! The discovery loop, its limits and the run folder. Knows nothing of the terminal.
 
+pub mod batch;
 pub mod claim;
 mod corollaries;
 pub mod deepen;

@@ -1,4 +1,5 @@
 //! Tests that drive the real binary. They share one executable, which links once.
 
+mod batch;
 mod outcome;
 mod runs;
