@@ -55,10 +55,9 @@ impl Session<'_> {
         let region = region_on(&theorem, family);
         let is_open = |part: &&Part| part.finding.status != Status::Proved;
         let is_closed = matches!(game.kind, Kind::Heap(_)) && game.closure(family) == *family;
-        if if_wrong == IfWrong::Replace
-            && is_closed
-            && state.parts.iter().filter(is_open).any(|part| part.edited_in.is_none())
-        {
+        let own = state.parts.iter().filter(|part| part.edited_in.is_none()).collect_vec();
+        // On a closed family the theorem is one description for all, and reads better than its many corollaries.
+        if if_wrong == IfWrong::Replace && is_closed && !own.is_empty() && own.iter().all(is_open) {
             let whole = from_theorem(state.frame.split.whole(), region.clone());
             self.folder.append(&[Entry::Finding(Record::new(&whole, &state.frame.variables))])?;
             state = self.state()?;

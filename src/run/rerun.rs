@@ -88,7 +88,9 @@ fn choose(state: &State, parity: Option<&Pattern>, events: Events) -> Vec<Part> 
             Some(parity) => intersection(parity, &part.finding.scope)?,
             None => Some(part.finding.scope.clone()).filter(|_| !part.finding.status.is_settled())?,
         };
-        Some(part.cut_to(&scope))
+        let mut chosen = part.cut_to(&scope);
+        chosen.finding = part.finding.specialised(&state.frame.split, scope);
+        Some(chosen)
     });
     let (edited, own): (Vec<_>, Vec<_>) = chosen.partition(|part| part.edited_in.is_some());
     for path in edited.iter().filter_map(|part| part.edited_in.as_ref()).unique() {
@@ -145,8 +147,8 @@ fn changes(before: &State, after: &State) -> Vec<Change> {
         let differing =
             earlier.overlapping(&new.scope).filter(|(_, old)| (old.status, &old.formula) != (new.status, &new.formula));
         for (scope, old) in differing.filter_map(|(scope, old)| Some((intersection(scope, &new.scope)?, *old))) {
-            let [before, after] = [old, new].map(|finding| Finding { scope: scope.clone(), ..finding.clone() });
-            changes.push(Change { before, after });
+            let [old, new] = [old, new].map(|finding| finding.specialised(&before.frame.split, scope.clone()));
+            changes.push(Change { before: old, after: new });
         }
     }
     changes

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::partition::intersection;
 use super::{Discovery, Finding, Status};
-use crate::game::Pattern;
+use crate::game::{Pattern, Split};
 use crate::region::{Atom, Builder, Formula};
 
 /// The number of subfamilies with each status.
@@ -56,6 +56,18 @@ impl std::fmt::Display for Status {
     }
 }
 
+impl Finding {
+    /// The finding for `scope`, which lies inside its own, without the cases and misses that lie outside.
+    pub fn specialised(&self, split: &Split, scope: Pattern) -> Self {
+        let mut narrow = self.clone();
+        if scope != self.scope {
+            narrow.formula = self.formula.as_ref().map(|formula| formula.within(split, &scope));
+            narrow.evidence.misses.retain(|miss| split.contains(&scope, &miss.position));
+        }
+        Self { scope, ..narrow }
+    }
+}
+
 impl Discovery {
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
@@ -87,13 +99,16 @@ impl Discovery {
 
     /// What is known about the subfamilies of `pattern`, with wider descriptions specialised to them.
     pub fn within(&self, pattern: &Pattern) -> Self {
-        let findings = self.findings.iter().filter_map(|finding| {
+        let specialised = |finding: &Finding| {
             let scope = intersection(&finding.scope, pattern)?;
-            let is_narrower = scope != finding.scope && self.subject.is_some();
-            let specialised =
-                |formula: &Formula| if is_narrower { formula.within(&self.split, &scope) } else { formula.clone() };
-            Some(Finding { formula: finding.formula.as_ref().map(specialised), scope, ..finding.clone() })
-        });
+            // A user's table may hold negative values, which specialising assumes away.
+            Some(if self.subject.is_some() {
+                finding.specialised(&self.split, scope)
+            } else {
+                Finding { scope, ..finding.clone() }
+            })
+        };
+        let findings = self.findings.iter().filter_map(specialised);
         Self { findings: findings.collect(), ..self.clone() }
     }
 

@@ -18,14 +18,16 @@ const WORTH_ANNOUNCING: Duration = Duration::from_millis(50);
 const MOST_BYTES_KEPT: u64 = 1 << 30;
 const MOST_TABLES_KEPT: usize = 256;
 
+/// Keys and their tables, with the least recently used first.
+type Kept = Vec<(String, Arc<Table>)>;
+
 /// Gives out tables, and makes each only once if it can.
 ///
 /// A cached table spends none of a budget's work. Two threads that ask for the same new table both make it: to wait
 /// for one another inside a thread pool could deadlock.
 #[derive(Clone)]
 pub struct Tables<'a> {
-    /// Keys and their tables, with the least recently used first.
-    kept: Arc<Mutex<Vec<(String, Arc<Table>)>>>,
+    kept: Arc<Mutex<Kept>>,
     store: Option<Store>,
     events: Events<'a>,
     last_was_quick: Arc<AtomicBool>,
@@ -96,7 +98,7 @@ impl<'a> Tables<'a> {
         Some(self.keep(key, table, budget))
     }
 
-    fn kept(&self) -> MutexGuard<'_, Vec<(String, Arc<Table>)>> {
+    fn kept(&self) -> MutexGuard<'_, Kept> {
         self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -104,7 +106,7 @@ impl<'a> Tables<'a> {
         let room = budget.memory_left().map_or(MOST_BYTES_KEPT, |left| MOST_BYTES_KEPT.min(left / 4));
         let table = Arc::new(table);
         let mut kept = self.kept();
-        let bytes = |kept: &[(String, Arc<Table>)]| kept.iter().map(|(_, table)| table.bytes_held()).sum::<u64>();
+        let bytes = |kept: &Kept| kept.iter().map(|(_, table)| table.bytes_held()).sum::<u64>();
         while kept.len() >= MOST_TABLES_KEPT || bytes(&kept) > room {
             kept.remove(0);
         }

@@ -108,7 +108,11 @@ pub fn append(path: &Path, entries: &[Entry]) -> Result<(), RunError> {
 
 /// Replaces a journal by `entries`. The caller holds the lock.
 pub fn rewrite(path: &Path, entries: &[Entry]) -> Result<(), RunError> {
-    disk::write_atomically(path, to_text(entries).as_bytes())
+    let text = to_text(entries);
+    if disk::read_if_present(path)?.is_some_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    disk::write_atomically(path, text.as_bytes())
 }
 
 #[cfg(test)]

@@ -58,11 +58,11 @@ impl Folder {
             None => true,
         };
         let stale: BTreeMap<_, _> = wanted.iter().filter(is_stale).map(|(name, file)| (name, file.to_text())).collect();
-        let written = |(name, text): (&String, &String)| Entry::Written { name: name.clone(), text: text.clone() };
-        let mut texts = stale.iter().map(|(&name, text)| written((name, text))).collect_vec();
+        let mut texts: BTreeMap<_, _> = stale.iter().map(|(&name, text)| (name.clone(), text.clone())).collect();
+        let written = |(name, text)| Entry::Written { name, text };
         if !stale.is_empty() {
             // The journal hears of a text first, so that after a crash no file of ours passes for an edit.
-            journal::append(&self.root.join(JOURNAL), &texts)?;
+            journal::append(&self.root.join(JOURNAL), &texts.clone().into_iter().map(written).collect_vec())?;
         }
         for (&name, text) in &stale {
             let comments = present.get(name).map(|region| region.comments()).unwrap_or_default();
@@ -71,16 +71,17 @@ impl Folder {
         for region in state.regions.iter().filter(|region| !stale.contains_key(&region.name())) {
             match region.touch {
                 _ if wanted.contains_key(&region.name()) || !is_ours(region) => {
-                    texts.extend(region.written.as_ref().map(|text| written((&region.name(), text))));
+                    texts.extend(region.written.clone().map(|text| (region.name(), text)));
                 }
                 Touch::Annotated => self.retire(region)?,
                 _ => disk::remove_if_present(&region.path)?,
             }
         }
         if state.damage.iter().all(|damage| !damage.path.ends_with(JOURNAL)) {
-            self.rewrite_journal(state.entries.iter().cloned().chain(texts))?;
+            self.rewrite_journal(state.entries.iter().cloned().chain(texts.into_iter().map(written)))?;
         }
-        self.interpret(&self.snapshot(&lock)?, &budget)
+        let now = self.snapshot(&lock)?;
+        if now.regions == snapshot.regions { Ok(state) } else { self.interpret(&now, &budget) }
     }
 
     /// Deletes what interrupted saves left behind. Nobody else may be working in the folder.

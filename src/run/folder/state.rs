@@ -22,11 +22,10 @@ use crate::run::proving::Proof;
 use crate::run::{Discovery, Evidence, Finding, RunError, Status, disk};
 
 /// The bytes of a run folder at one moment.
-#[derive(PartialEq)]
 pub(super) struct Snapshot {
     pub manifest: Option<Vec<u8>>,
     pub journal: Vec<u8>,
-    regions: Vec<(PathBuf, Vec<u8>)>,
+    pub regions: Vec<(PathBuf, Vec<u8>)>,
     theorem: Option<Vec<u8>>,
 }
 
