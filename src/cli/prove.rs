@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
-
 use super::target::{self, Target, TargetArgs};
 use super::{Exit, Failure, Limits, Progress, ending, print, status};
 use crate::budget::Budget;
 use crate::certificate::Theorem;
 use crate::error::InputError;
 use crate::game::{Family, Game, Periodic};
-
+use crate::prove::{Opinion, Solver, SolverError, smt2_proof};
 use crate::region::Formula;
 use crate::run::claim::{self, Counterexample, Decision, Refutation, Source, Statement};
 use crate::run::{self, Status, Tables};
@@ -19,20 +17,39 @@ use crate::run::{self, Status, Tables};
 pub struct Args {
     #[command(flatten)]
     target: TargetArgs,
+    /// Also put the induction step to an installed solver: z3 or cvc5. Only the checker can say `proved`
+    #[arg(long)]
+    solver: Option<Solver>,
     #[command(flatten)]
     limits: Limits,
 }
 
-/// What was decided, and the induction step that a solver can be asked about, with our own answer to that.
+/// What was decided, and the induction step that it rests on.
 struct Answer {
     text: String,
     exit: Exit,
-    step: Option<(String, Option<bool>)>,
+    step: Option<Step>,
+}
+
+/// An induction step that a solver can be asked about.
+struct Step {
+    game: Game,
+    closed: Family,
+    periodic: Option<Periodic>,
+    region: Formula,
+    /// Our own answer, if we have one.
+    holds: Option<bool>,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
         let (target, budget) = (self.target.target()?, self.limits.start()?);
+        // A missing solver is reported before the work, not after it.
+        if let Some(Err(missing @ SolverError::Missing(_))) =
+            self.solver.map(|solver| solver.ask("(check-sat)\n", &budget))
+        {
+            return Err(Failure::other(missing));
+        }
         let answer = match target {
             Target::Run { root, parity: None } => prove_run(&root, &budget)?,
             Target::Run { .. } => {
@@ -43,7 +60,48 @@ impl Args {
             Target::Statement(statement, run) => prove_statement(&statement, run.as_deref(), &budget)?,
         };
         print(&answer.text)?;
-        Ok(answer.exit)
+        let Some(solver) = self.solver else { return Ok(answer.exit) };
+        let (opinion, agrees) = match answer.step {
+            Some(step) => step.put_to(solver, &budget)?,
+            None => ("not asked, as there is no induction step to put to it".to_owned(), true),
+        };
+        print(&format!("{solver}: {opinion}"))?;
+        Ok(if agrees { answer.exit } else { Exit::Unsettled })
+    }
+}
+
+impl Step {
+    fn of_theorem(theorem: &Theorem) -> Self {
+        let (game, closed, region) = (theorem.game().clone(), theorem.family().clone(), theorem.formula().clone());
+        Self { game, closed, periodic: theorem.periodic(), region, holds: Some(true) }
+    }
+
+    fn of_statement(statement: &Statement, holds: Option<bool>) -> Option<Self> {
+        let Statement { game, claim, periodic, .. } = statement.clone();
+        statement.is_self_contained().then_some(Self {
+            game,
+            closed: claim.family,
+            periodic,
+            region: claim.formula,
+            holds,
+        })
+    }
+
+    /// The solver's answer in words, and whether it leaves ours uncontradicted.
+    fn put_to(&self, solver: Solver, budget: &Budget) -> Result<(String, bool), Failure> {
+        let (holds, words) =
+            match solver.ask(&smt2_proof(&self.game, &self.closed, self.periodic, &self.region), budget) {
+                Ok(Opinion::Holds) => (true, "unsat, the induction step holds"),
+                Ok(Opinion::Fails) => (false, "sat, the induction step breaks"),
+                Ok(Opinion::Unknown) => return Ok(("unknown".to_owned(), true)),
+                Err(SolverError::Stopped(stop)) => return Ok((format!("no answer, as {stop}"), true)),
+                Err(error) => return Err(Failure::other(error)),
+            };
+        Ok(match self.holds {
+            None => (words.to_owned(), true),
+            Some(ours) if ours == holds => (format!("{words} (agrees)"), true),
+            Some(_) => (format!("{words} (DISAGREES: one of the two has a fault)"), false),
+        })
     }
 }
 
@@ -73,7 +131,7 @@ fn prove_run(root: &Path, budget: &Budget) -> Result<Answer, Failure> {
         (_, Some(reason)) if covering.is_none() => format!("undecided: {reason}"),
         _ => "undecided".to_owned(),
     });
-    Ok(Answer { text: lines.join("\n"), exit: finished.ending.into(), step: covering.map(step_of) })
+    Ok(Answer { text: lines.join("\n"), exit: finished.ending.into(), step: covering.map(Step::of_theorem) })
 }
 
 fn prove_statement(statement: &Statement, run: Option<&Path>, budget: &Budget) -> Result<Answer, Failure> {
@@ -81,9 +139,7 @@ fn prove_statement(statement: &Statement, run: Option<&Path>, budget: &Budget) -
     let events = &|event| progress.show(event);
     let known = run.and_then(|root| run::load(root, budget, &|_| {}).ok()?.theorem);
     let decision = claim::decide(statement, known.as_deref(), &Tables::in_memory(), budget, events)?;
-    let Statement { game, claim, periodic, .. } = statement;
-    let own_step =
-        |ours| statement.is_self_contained().then(|| step(game, &claim.family, *periodic, &claim.formula, ours));
+    let (game, own_step) = (&statement.game, |holds| Step::of_statement(statement, holds));
     let (verdict, exit, step) = match decision {
         Decision::Proved { from: None } => (
             "proved: the checker accepted a certificate for every position".to_owned(),
@@ -93,14 +149,14 @@ fn prove_statement(statement: &Statement, run: Option<&Path>, budget: &Budget) -
         Decision::Proved { from: Some(theorem) } => {
             let verdict =
                 format!("proved: the checker accepted that it follows from the theorem on {}", theorem.family());
-            (verdict, Exit::Success, Some(step_of(&theorem)))
+            (verdict, Exit::Success, Some(Step::of_theorem(&theorem)))
         }
         Decision::Refuted(refutation) => {
             (format!("refuted: {}", in_words(game, &refutation)), Exit::Unsettled, own_step(Some(false)))
         }
         Decision::Undecided(reason) => (format!("undecided: {reason}"), Exit::Unsettled, own_step(None)),
     };
-    Ok(Answer { text: [target::title(statement), verdict].iter().join("\n"), exit, step })
+    Ok(Answer { text: format!("{}\n{verdict}", target::title(statement)), exit, step })
 }
 
 fn in_words(game: &Game, refutation: &Refutation) -> String {
@@ -122,18 +178,4 @@ fn in_words(game: &Game, refutation: &Refutation) -> String {
             format!("the induction step breaks: {position} is claimed to be {claimed}{conflict}")
         }
     }
-}
-
-fn step_of(theorem: &Theorem) -> (String, Option<bool>) {
-    step(theorem.game(), theorem.family(), theorem.periodic(), theorem.formula(), Some(true))
-}
-
-fn step(
-    game: &Game,
-    closed: &Family,
-    periodic: Option<Periodic>,
-    region: &Formula,
-    ours: Option<bool>,
-) -> (String, Option<bool>) {
-    (String::new(), ours)
 }

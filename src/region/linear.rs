@@ -14,8 +14,8 @@ use super::Form;
 const MOST_DIGITS: usize = 400;
 
 /// A constant plus integer multiples of numbered variables. As a statement, it says that its value is at least 0.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Linear {
     /// Holds no zero coefficient.
     terms: BTreeMap<usize, IBig>,
@@ -167,9 +167,9 @@ impl FromStr for Linear {
     }
 }
 
-impl From<Linear> for String {
-    fn from(linear: Linear) -> Self {
-        linear.to_string()
+impl Serialize for Linear {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
