@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::run::units::{parse_duration, parse_memory};
 
 /// The stack of each thread. Only the pages that are touched take memory.
-pub const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 64 << 20;
 const MOST_JOBS: i64 = 1024;
 /// Shells and `timeout` deliver one interrupt twice. A later one is a user who will not wait.
 const ECHO_OF_A_SIGNAL: Duration = Duration::from_secs(1);

@@ -15,8 +15,8 @@ use crate::table::{Bound, Table, TableError};
 
 /// Without `--max-size`, sizes stop growing at this size, this many positions, or this much work for a table.
 const LARGEST_SIZE: u64 = 1_000;
-const MOST_POSITIONS: u64 = 3_000_000;
-const WORK_FOR_A_TABLE: u64 = 10_000_000;
+const MOST_POSITIONS: u64 = 1_000_000;
+const WORK_FOR_A_TABLE: u64 = 3_000_000;
 /// With `--max-size`, a table of more positions than this is sampled.
 const MOST_POSITIONS_ASKED_FOR: u64 = 300_000_000;
 const SAMPLE: usize = 1_000_000;

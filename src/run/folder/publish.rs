@@ -80,6 +80,7 @@ impl Folder {
         if state.damage.iter().all(|damage| !damage.path.ends_with(JOURNAL)) {
             self.rewrite_journal(state.entries.iter().cloned().chain(texts.into_iter().map(written)))?;
         }
+        drop(present);
         let now = self.snapshot(&lock)?;
         if now.regions == snapshot.regions { Ok(state) } else { self.interpret(&now, &budget) }
     }
