@@ -15,8 +15,10 @@ mod lines;
 mod outcome;
 mod progress;
 mod prove;
+mod report;
 mod rerun;
 mod show;
+mod slice;
 mod status;
 mod target;
 mod verify;
@@ -64,6 +66,8 @@ enum Command {
     Prove(prove::Args),
     /// Run the checker again on a run's certificates
     Verify(verify::Args),
+    /// Write a run's reports again, as Markdown and as one HTML page
+    Report(report::Args),
     /// Describe your own table of labelled points, from CSV or Parquet
     Fit(fit::Args),
     /// Print a run's regions as SMT-LIB, LaTeX, JSON or Python
@@ -88,6 +92,7 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Prove(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Report(args) => args.run(),
             Self::Fit(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Completions(args) => args.run(),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::slice::SliceArgs;
 use super::{Exit, Failure, print, read_run};
 use crate::report;
 use crate::run::Discovery;
@@ -17,6 +18,8 @@ pub struct Args {
     /// In a graph game, only the positions with the token on this vertex
     #[arg(long, value_name = "VERTEX")]
     start: Option<u64>,
+    #[command(flatten)]
+    slice: SliceArgs,
 }
 
 impl Args {
@@ -29,7 +32,10 @@ impl Args {
             discovery.rules()?.0.vertex(vertex)?;
             discovery = discovery.with_token_at(vertex);
         }
-        print(&report::descriptions(&discovery))?;
+        match self.slice.draw(&self.root, &discovery, self.start)? {
+            Some(picture) => print(&picture)?,
+            None => print(&report::descriptions(&discovery))?,
+        }
         Ok(Exit::Success)
     }
 }

@@ -16,7 +16,7 @@ mod words;
 use std::path::{Path, PathBuf};
 
 pub use index::{batch_totals, write_index};
-pub use slice::{SliceChoice, slice};
+pub use slice::slice;
 pub use terminal::{answer, descriptions};
 pub use words::command;
 

@@ -2,42 +2,33 @@
 
 use itertools::Itertools;
 
-use crate::game::{Game, Outcome, Pattern};
+use super::sections::opening;
+use crate::game::{Outcome, Pattern};
 use crate::region::Formula;
 use crate::run::Discovery;
 use crate::run::exhibits::Sample;
+use crate::text::one_line;
 
 /// The most cells across and up.
 const CELLS: [i64; 2] = [24, 20];
 /// The most pairs of axes that are compared, when the user names none.
 const MOST_PAIRS: usize = 120;
 
-/// Which slice to draw. What is left open is chosen so that the picture is worth seeing.
-#[derive(Clone, Debug, Default)]
-pub struct SliceChoice {
-    /// The variable across, and the variable up.
-    pub axes: Option<[usize; 2]>,
-    /// A position in the slice. The slice keeps to its subfamily.
-    pub through: Option<Vec<i64>>,
-}
-
-/// The slice within the first of the discovery's findings, unless `choice` names a position.
-pub fn slice(discovery: &Discovery, sample: &Sample, choice: &SliceChoice) -> String {
-    let through = choice.through.clone().unwrap_or_else(|| default_position(discovery));
-    let first_axis = discovery.subject.as_ref().map(|(game, _)| game).map_or(0, Game::token_entries);
-    let plane = |axes: Vec<usize>| Plane::new(discovery, sample, &through, axes);
-    let pairs = (first_axis..through.len()).combinations(2).take(MOST_PAIRS).map(plane);
+/// The slice through a position and within its subfamily. Without `axes`, across and up, it takes the most varied.
+pub fn slice(discovery: &Discovery, sample: &Sample, through: &[i64], axes: Option<[usize; 2]>) -> String {
+    let variables = discovery.first_axis()..through.len();
+    let plane = |axes: Vec<usize>| Plane::new(discovery, sample, through, axes);
+    let pairs = variables.clone().combinations(2).take(MOST_PAIRS).map(plane);
     let best = || pairs.min_by_key(|plane| std::cmp::Reverse(plane.interest()));
-    let chosen = choice.axes.map(|axes| plane(axes.into())).or_else(best);
-    chosen.unwrap_or_else(|| plane((first_axis..through.len()).collect())).draw(discovery, sample)
+    let chosen = axes.map(|axes| plane(axes.into())).or_else(best).unwrap_or_else(|| plane(variables.collect()));
+    format!("{}\n{}", one_line(&opening::title(discovery)), chosen.draw(discovery, sample))
 }
 
-/// The smallest miss, or else the least position of the first subfamily.
-fn default_position(discovery: &Discovery) -> Vec<i64> {
-    let miss = discovery.findings.iter().find_map(|finding| finding.evidence.misses.first());
-    let miss = miss.and_then(|miss| miss.position.iter().map(|&count| i64::try_from(count).ok()).collect());
-    let scope = discovery.findings.first().map_or_else(|| discovery.split.whole(), |finding| finding.scope.clone());
-    miss.unwrap_or_else(|| scope.residues.iter().map(|residue| residue.map_or(0, i64::from)).collect())
+impl Discovery {
+    /// The first variable that a slice can have for an axis: a token's vertex is a case instead.
+    pub(super) fn first_axis(&self) -> usize {
+        self.subject.as_ref().map_or(0, |(game, _)| game.token_entries())
+    }
 }
 
 struct Plane {

@@ -8,7 +8,7 @@ use super::deepen::fit_table;
 use super::folder::{Entry, Folder, Record, Topic};
 use super::session::Session;
 use super::table_file::TableFile;
-use super::{Event, Events, Evidence, Finding, Finished, Loaded, RunError, Status, Tables};
+use super::{Event, Events, Evidence, Finding, Finished, Loaded, RunError, Status, Tables, exhibits};
 use crate::budget::Budget;
 use crate::game::{Outcome, Split};
 use crate::region::Form;
@@ -28,6 +28,7 @@ pub fn describe_table(
     let scope = split.whole();
     let folder = Folder::create(root, Topic::Table { title, variables: table.variables.clone(), split })?;
     let session = Session::begin(folder, None, &Tables::in_memory(), budget, events)?;
+    exhibits::save_rows(root, (0..table.points.len()).map(|row| (table.points.point(row), table.points.is_p(row))))?;
     let record = |status, formula, evidence| {
         Record::new(&Finding { scope: scope.clone(), status, formula: Some(formula), evidence }, &table.variables)
     };

@@ -2,7 +2,6 @@
 
 use maud::{Markup, html};
 
-use super::data::first_axis;
 use super::typeset;
 use crate::report::Report;
 use crate::run::Status;
@@ -60,7 +59,7 @@ pub fn slices(report: &Report) -> Markup {
                     .controls.axis {
                         span { (axis) }
                         select id={ "slice-" (axis) } aria-label=(axis) {
-                            @for (index, name) in variables.iter().enumerate().skip(first_axis(report)) { option value=(index) { (name) } }
+                            @for (index, name) in variables.iter().enumerate().skip(report.discovery.first_axis()) { option value=(index) { (name) } }
                         }
                         select id={ "slice-" (axis) "-residue" } aria-label={ "values " (axis) } {}
                     }

@@ -1,13 +1,13 @@
 //! The JSON that the page's script reads: the rows of the map, the descriptions, and the sample of true outcomes.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::inline;
-use crate::game::Game;
 use crate::region::{Form, Formula, Node, Test};
 use crate::report::document::{Span, text};
 use crate::report::{Report, words};
@@ -34,11 +34,6 @@ impl<T: Hash + Eq> Numbering<T> {
     }
 }
 
-/// The token's vertex is a case, never an axis.
-pub fn first_axis(report: &Report) -> usize {
-    report.discovery.subject.as_ref().map(|(game, _)| game).map_or(0, Game::token_entries)
-}
-
 /// JSON with no `<`, so that nothing in it can end its script element.
 pub fn json(report: &Report) -> String {
     let (discovery, exhibits) = (report.discovery, report.exhibits);
@@ -60,7 +55,7 @@ pub fn json(report: &Report) -> String {
 
     let mut described = HashMap::new();
     let rows = exhibits.rows.iter().map(|row| {
-        let (atoms, description) = *described.entry(row.formula.as_ref().map(std::sync::Arc::as_ptr)).or_insert_with(|| {
+        let (atoms, description) = *described.entry(row.formula.as_ref().map(Arc::as_ptr)).or_insert_with(|| {
             let atoms = row.formula.as_ref().map(|formula| formula.atom_count());
             let description = match &row.formula {
                 Some(formula) if atoms <= Some(MOST_ATOMS_IN_A_ROW) => text![Span::Math(formula.show_inline(&discovery.variables))],
@@ -82,7 +77,7 @@ pub fn json(report: &Report) -> String {
     let data = json!({
         "variables": discovery.variables,
         "moduli": discovery.split.moduli,
-        "firstAxis": first_axis(report),
+        "firstAxis": discovery.first_axis(),
         "findings": findings,
         "rows": rows,
         "formulas": formulas,

@@ -5,6 +5,7 @@ mod discover;
 mod edits;
 mod overnight;
 mod own_data;
+mod reports;
 mod rerun;
 
 use std::collections::BTreeMap;

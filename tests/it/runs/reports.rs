@@ -1,0 +1,58 @@
+//! The reports of real runs, and slices in the terminal.
+
+use super::Desk;
+
+#[track_caller]
+fn assert_says(page: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(page.contains(phrase), "no {phrase:?} in\n{page}");
+    }
+}
+
+fn markdown(desk: &Desk) -> String {
+    std::fs::read_to_string(desk.path("run/reports/report.md")).unwrap()
+}
+
+#[test]
+fn the_report_of_the_papers_theorem_spells_its_proof_out() {
+    let desk = Desk::new();
+    desk.expect(0, "discover beans --family 1..4 --out run");
+    std::fs::remove_dir_all(desk.path("run/reports")).unwrap();
+    assert_says(&desk.expect(0, "report run").out, &["misère", "report.md", "report.html"]);
+    assert_says(
+        &markdown(&desk),
+        &[
+            "**Proved:** every position of all 16 subfamilies",
+            "`1^2 -> 0`",
+            "Write `a = n1 + n3`, `b = n2 + n4`.",
+            "The winning move is `1 -> 0` or `3 -> 0`, to a P position of case 1.",
+            "Every possible move leads to an N position",
+        ],
+    );
+    let html = std::fs::read_to_string(desk.path("run/reports/report.html")).unwrap();
+    assert!(!html.contains("http:") && !html.contains("https:") && !html.contains("src="));
+}
+
+#[test]
+fn the_report_of_wythoffs_game_says_that_the_pattern_keeps_changing() {
+    let desk = Desk::new();
+    desk.expect(1, "discover wythoff --out run");
+    assert_says(&markdown(&desk), &["normal play", "keeps changing as the data grows", "nimstrata rerun run --failed"]);
+}
+
+#[test]
+fn show_draws_the_slice_that_is_asked_for() {
+    let desk = Desk::new();
+    desk.expect(0, "discover beans --family 1..3 --no-prove --out run");
+    let picture = desk.expect(0, "show run --slice n1,N2 --at n3=1,n1=1").out;
+    assert_says(&picture, &["misère", "Subfamily 101, n3 = 1", "\n  2 |  P  P  P", "\n  0 |  .  .  .", "  1  3  5"]);
+    assert_says(&desk.expect(0, "show run --slice").out, &["true outcomes"]);
+    for (options, cause) in [
+        ("--slice n1,n7", "`n7` is not a variable"),
+        ("--slice n1", "two different variables"),
+        ("--at n1=-1", "does not set a count"),
+        ("--parity 000 --at n1=1", "leaves the subfamilies"),
+    ] {
+        assert_says(&desk.expect(2, &format!("show run {options}")).err, &[cause]);
+    }
+}
