@@ -5,6 +5,7 @@ mod feature;
 mod forms;
 mod hull;
 mod literal;
+pub mod learn;
 mod lp;
 mod points;
 mod propose;

@@ -62,18 +62,35 @@ impl Formula {
 
     /// Whether the formula is true at `point`, which has a value for each variable.
     pub(crate) fn holds<T: Copy + Into<IBig>>(&self, point: &[T]) -> bool {
-        let mut values: Vec<bool> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            values.push(match node {
-                Node::Constant(value) => *value,
-                Node::Atom(atom) => atom.holds(point),
-                Node::Not(operand) => !values[*operand],
-                Node::And(operands) => operands.iter().all(|&operand| values[operand]),
-                Node::Or(operands) => operands.iter().any(|&operand| values[operand]),
-                Node::If([condition, then, otherwise]) => values[if values[*condition] { *then } else { *otherwise }],
-            });
+        let mut values: Vec<Option<bool>> = vec![None; self.nodes.len()];
+        // Nodes whose value is wanted, each with the number of operands that have left it open.
+        let mut wanted = vec![(self.root(), 0)];
+        while let Some((id, passed)) = wanted.last_mut() {
+            // An operand that is needed and not yet known comes back as the error.
+            let known = |operand: NodeId| values[operand].ok_or(operand);
+            let mut junction = |operands: &[NodeId], unit| {
+                *passed += operands[*passed..].iter().take_while(|&&operand| known(operand) == Ok(unit)).count();
+                operands.get(*passed).map_or(Ok(unit), |&operand| known(operand))
+            };
+            let value = match &self.nodes[*id] {
+                Node::Constant(value) => Ok(*value),
+                Node::Atom(atom) => Ok(atom.holds(point)),
+                Node::Not(operand) => known(*operand).map(|value| !value),
+                Node::And(operands) => junction(operands, true),
+                Node::Or(operands) => junction(operands, false),
+                Node::If([condition, then, otherwise]) => {
+                    known(*condition).and_then(|holds| known(if holds { *then } else { *otherwise }))
+                }
+            };
+            match value {
+                Ok(value) => {
+                    values[*id] = Some(value);
+                    wanted.pop();
+                }
+                Err(operand) => wanted.push((operand, 0)),
+            }
         }
-        values[self.root()]
+        values[self.root()] == Some(true)
     }
 
     /// The formula with each atom replaced by what `replace` builds.

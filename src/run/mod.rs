@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod claim;
+pub mod climb;
 mod corollaries;
 pub mod deepen;
 mod discover;

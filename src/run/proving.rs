@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::climb::{Climb, Proof, climb};
 use super::corollaries::{IfWrong, for_one_proof};
 use super::deepen;
 use super::folder::{Entry, ProofRecord, Record, State, Topic};
@@ -11,13 +12,6 @@ use crate::budget::{Budget, Stop};
 use crate::certificate::{self, Certificate, Rejection};
 use crate::game::{Game, Kind};
 use crate::prove::{Prover, Undecided, Verdict};
-
-/// A certificate, with the theorem that the checker made of it.
-#[derive(Clone, Debug)]
-pub struct Proof {
-    pub certificate: Certificate,
-    pub theorem: certificate::Theorem,
-}
 
 /// Hands a certificate that was just found to the checker. `None` if the checker rejects it.
 pub fn checked(game: &Game, certificate: Certificate, budget: &Budget) -> Result<Option<Proof>, Stop> {
@@ -51,7 +45,10 @@ impl Session<'_> {
             return Ok(());
         }
         budget.check()?;
-        self.prove_as_they_stand(budget)
+        match state.frame.rules()?.0.kind {
+            Kind::Heap(_) => self.climb(&state, max_size, if_wrong, budget),
+            _ => self.prove_as_they_stand(budget),
+        }
     }
 
     /// Tries the induction step on the descriptions just as they are. It needs a closed family, and no data.
@@ -78,6 +75,54 @@ impl Session<'_> {
             Verdict::Undecided(reason) => Some(format!("The induction step is undecided: {reason}.")),
         };
         self.folder.append(&[progress_entry(ProofProgress { stopped, ..state.frame.proof.clone() }, false)])
+    }
+
+    fn climb(&self, state: &State, max_size: Option<u64>, if_wrong: IfWrong, budget: &Budget) -> Result<(), RunError> {
+        let (game, family) = state.frame.rules()?;
+        let closure = matches!(self.folder.topic(), Topic::Family { .. }).then(|| game.closure(family));
+        let progress = RefCell::new(ProofProgress { stopped: None, ..state.frame.proof.clone() });
+        let on_rung = |proof: &Proof, rung: &Rung| {
+            self.folder.save_proof(proof)?;
+            progress.borrow_mut().rungs.retain(|lower| lower.heap < rung.heap);
+            progress.borrow_mut().rungs.push(rung.clone());
+            self.folder.append(&[progress_entry(progress.borrow().clone(), false)])
+        };
+        let (start, tables, events) = (state.proof.as_deref().cloned(), &self.tables, self.events);
+        let closure = closure.as_ref();
+        let summit = climb(&Climb { game, closure, max_size, start, tables, budget, events, on_rung: &on_rung })?;
+
+        let stop = summit.stop.filter(|&stop| stop != Stop::Work);
+        let exhausted = !summit.complete && stop.is_none() && max_size.is_none();
+        let mut entries = Vec::new();
+        match (closure, summit.conjecture) {
+            (Some(closure), Some(conjecture)) if if_wrong == IfWrong::Replace && !is_listable(&state.frame) => {
+                let formula = conjecture.formula.as_ref().map(|formula| game.lift(formula, closure, family));
+                let mut finding = Finding { scope: state.frame.split.whole(), formula, ..conjecture };
+                finding.evidence.misses.retain_mut(|miss| {
+                    game.embed(closure, family, &miss.position).map(|position| miss.position = position).is_some()
+                });
+                if state.parts.iter().all(|part| !part.is_open() || part.finding.status <= finding.status) {
+                    entries.push(Entry::Finding(Record::new(&finding, &state.frame.variables)));
+                }
+            }
+            (None, _) if !summit.complete && stop.is_none() => entries.push(self.no_period(summit.top.as_ref())),
+            _ => {}
+        }
+        entries.push(progress_entry(ProofProgress { rungs: progress.take().rungs, ..summit.progress }, exhausted));
+        self.folder.append(&entries)?;
+        stop.map_or(Ok(()), |stop| Err(stop.into()))
+    }
+
+    /// The finding for all heap sizes when only the smaller ones are solved.
+    fn no_period(&self, top: Option<&Proof>) -> Entry {
+        let theorem = top.map(|proof| &proof.theorem);
+        let frame = self.folder.topic().frame(theorem);
+        let solved = theorem.map_or(0, |theorem| theorem.family().largest());
+        let stopped = format!("No period was proved. The description is right for heaps up to {solved} only.");
+        let formula = theorem.map(|theorem| theorem.formula().clone());
+        let evidence = Evidence { stopped, ..Evidence::default() };
+        let finding = Finding { scope: frame.split.whole(), status: Status::Failed, formula, evidence };
+        Entry::Finding(Record::new(&finding, &frame.variables))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::certificate::{Claim, Rejection, Theorem};
 use crate::game::{Kind, Outcome};
 use crate::prove::{Flaw, Prover, Undecided, Verdict, agreement};
 use crate::region::{Builder, Form, Test};
-
+use crate::run::climb::{Climb, climb};
 use crate::run::corollaries::{for_one_proof, region_on};
 use crate::run::proving::checked;
 use crate::run::{Event, Events, RunError, Tables, deepen};
@@ -118,7 +118,10 @@ fn find_theorem(
     let (game, closed) = (&statement.game, statement.game.closure(&statement.claim.family));
     events(Event::Phase(format!("looking for a theorem on {closed}")));
     let found = if matches!(game.kind, Kind::Heap(_)) {
-        Err("none is known".to_owned())
+        let (closure, on_rung) = (Some(&closed), &|_: &_, _: &_| Ok(()));
+        let summit = climb(&Climb { game, closure, max_size: None, start: None, tables, budget, events, on_rung })?;
+        let top = summit.top.filter(|_| summit.complete);
+        top.map(|top| top.theorem).ok_or(summit.progress.stopped.unwrap_or_default())
     } else {
         Err("none is known".to_owned())
     };

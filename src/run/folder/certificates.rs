@@ -13,7 +13,7 @@ use crate::certificate::{self, Certificate, Claim, Corollary, Rejection, Theorem
 use crate::error::InputError;
 use crate::game::Pattern;
 use crate::region::Formula;
-use crate::run::proving::Proof;
+use crate::run::climb::Proof;
 use crate::run::{Discovery, RunError, disk};
 
 const EXTENSION: &str = "json.gz";

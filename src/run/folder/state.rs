@@ -17,8 +17,8 @@ use crate::certificate::Theorem;
 use crate::error::InputError;
 use crate::game::Pattern;
 use crate::region::Formula;
+use crate::run::climb::Proof;
 use crate::run::partition::{Partition, intersection};
-use crate::run::proving::Proof;
 use crate::run::{Discovery, Evidence, Finding, RunError, Status, disk};
 
 /// The bytes of a run folder at one moment.

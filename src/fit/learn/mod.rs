@@ -1,0 +1,336 @@
+//! Learns one region in many variables by asking for the labels of points of its own choice.
+//!
+//! Most variables are periodic: past a threshold only their residue matters. They drive a finite [`automaton`], whose
+//! states each leave a [`slice`] in the remaining, open variables. A slice is a decision list over the forms that
+//! [`facets`] finds. The result is a guess; the caller sends back the points at which it is wrong.
+
+mod automaton;
+mod cover;
+mod express;
+mod facets;
+mod oracle;
+mod probe;
+mod rules;
+mod slice;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use hashbrown::{HashMap, HashSet};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use self::automaton::{Automaton, Tests};
+pub use self::express::Writer;
+use self::facets::Facets;
+use self::probe::probe;
+pub use self::oracle::{Oracle, Point};
+use self::oracle::{nudge, raised, sum};
+use self::rules::Feature;
+use self::slice::{Slice, menus};
+use crate::budget::{Budget, Stop};
+use crate::region::{Form, Formula, NodeId};
+
+/// Random points that must find no flaw in the automaton before it is trusted.
+const AUTOMATON_TRIALS: usize = 20_000;
+/// Random points at which a variable must repeat to be taken as periodic.
+const PERIOD_TRIALS: usize = 4_000;
+/// A list is refitted at most this often before it is handed over, settled or not.
+const MAX_PASSES: usize = 60;
+
+/// Why no region was learned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LearnError {
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error("the periodic heaps fall into too many classes")]
+    TooManyStates,
+    #[error("the linear forms that were found do not separate the P-positions from the N-positions")]
+    Inseparable,
+}
+
+/// Everything that has been learned about one region.
+pub struct Learner {
+    open: Vec<bool>,
+    tests: Tests,
+    facets: Facets,
+    /// By base point. They hold only while the automaton's open variables are `sliced_by`.
+    slices: BTreeMap<Point, Slice>,
+    sliced_by: Vec<usize>,
+    /// The points that earlier guesses got wrong.
+    lessons: Vec<Point>,
+    rng: Rng,
+}
+
+impl Learner {
+    /// A learner that finds out which variables are periodic. `forms` are those of the same region in the first
+    /// `known` variables.
+    pub fn new(forms: &[Form], known: usize, oracle: &Oracle) -> Self {
+        let variables = 0..oracle.variables();
+        let partial = |form: &Form| variables.clone().map(|at| (at < known).then(|| form.coefficient(at))).collect();
+        let mut rng = Rng::with_seed(0);
+        let is_open = |at| forms.iter().any(|form| form.coefficient(at) != 0) || !repeats(at, oracle, &mut rng);
+        let open = variables.clone().map(is_open).collect();
+        Self::with(open, Facets::inheriting(forms.iter().map(partial).collect()))
+    }
+
+    /// A learner that uses decision lists alone. When those are short, they read better than an automaton.
+    pub fn of_lists(variables: usize) -> Self {
+        Self::with(vec![true; variables], Facets::default())
+    }
+
+    fn with(open: Vec<bool>, facets: Facets) -> Self {
+        let (slices, sliced_by, lessons) = Default::default();
+        Self { open, tests: Tests::default(), facets, slices, sliced_by, lessons, rng: Rng::with_seed(1) }
+    }
+
+    /// Takes in points that the last guess got wrong.
+    pub fn correct(&mut self, points: impl IntoIterator<Item = Point>) {
+        self.lessons.extend(points);
+    }
+
+    /// Prepares for an oracle that knows more.
+    pub fn deepen(&mut self) {
+        self.tests.forget_labels();
+        self.slices.values_mut().for_each(Slice::reconsider);
+    }
+
+    /// A region that is right at every corrected point, and in which random tests find no fault.
+    pub fn guess(&mut self, oracle: &Oracle, budget: &Budget) -> Result<Formula, LearnError> {
+        let mut passes = 0;
+        loop {
+            // The slices know points near every boundary, which are the best tests of the automaton.
+            let automaton = self.automaton(oracle, budget)?;
+            self.place_slices(&automaton, oracle);
+            if self.survey(&automaton, oracle, budget)? {
+                continue;
+            }
+            let forms = self.facets.forms().iter().map(|form| Feature::Form(Arc::new(form.clone()))).collect_vec();
+            let menus = menus(&forms, &automaton.open, oracle);
+            let unsettled = self.slices.values_mut().filter(|slice| !slice.settled).collect_vec();
+            if unsettled.is_empty() {
+                return Ok(self.formula(&automaton, oracle));
+            }
+            passes += 1;
+            if std::env::var_os("PASS").is_some() {
+                eprintln!(
+                    "    pass {passes}: {} states {} open {} unsettled, {} forms",
+                    automaton.states.len(),
+                    automaton.open.len(),
+                    unsettled.len(),
+                    forms.len()
+                );
+            }
+            let improve =
+                |slice: &mut Slice| slice.improve(&menus, &automaton.open, passes < MAX_PASSES, oracle, budget);
+            if unsettled.into_par_iter().map(improve).collect::<Result<Vec<_>, _>>()?.contains(&false) {
+                if std::env::var_os("TRACE").is_some() {
+                    std::fs::write(
+                        "/tmp/x/g.txt",
+                        self.formula(&automaton, oracle)
+                            .show(&(1..=oracle.variables()).map(|v| format!("n{v}")).collect_vec()),
+                    )
+                    .unwrap();
+                }
+                return Err(LearnError::Inseparable);
+            }
+        }
+    }
+
+    /// Refines the automaton until neither the lessons nor random points show a flaw in it.
+    fn automaton(&mut self, oracle: &Oracle, budget: &Budget) -> Result<Automaton, LearnError> {
+        let everything = (0..oracle.variables()).collect_vec();
+        let origin = vec![0; everything.len()];
+        self.tests.add(origin.clone());
+        loop {
+            let automaton = Automaton::build(&mut self.tests, &self.open, oracle, budget)?;
+            let drifts = |&(step, &variable): &(usize, &usize)| {
+                (0..automaton.states.len()).any(|state| automaton.orbit(state, step).1 > threshold(variable, oracle))
+            };
+            if let Some((_, &variable)) = automaton.periodic.iter().enumerate().find(drifts) {
+                self.open[variable] = true;
+                continue;
+            }
+            let known = self.tests.points().iter().chain(self.slices.values().flat_map(Slice::points)).collect_vec();
+            let rng = &mut self.rng;
+            let trials = (0..AUTOMATON_TRIALS).map(|trial| {
+                let mut point = known[rng.usize(..known.len())].clone();
+                match trial % 4 {
+                    0 => return oracle.sample(&origin, &everything, rng),
+                    1 => point = sum(&point, &automaton.states[rng.usize(..automaton.states.len())].point),
+                    _ => nudge(&mut point, &everything, rng),
+                }
+                raised(&point, rng.usize(..everything.len()), 1)
+            });
+            let (mut flaws, mut confused) = (Vec::new(), HashSet::new());
+            for (index, point) in self.lessons.iter().cloned().chain(trials).enumerate() {
+                budget.spend(12)?;
+                flaws.extend(automaton.flaw(&point, oracle));
+                if flaws.len() >= 200 && index >= self.lessons.len() {
+                    break;
+                }
+            }
+            // A cheap test can be added to more points before the oracle's depth runs out.
+            flaws.sort_by_cached_key(|(test, _)| (oracle.cost(test), test.iter().sum::<u64>()));
+            flaws.retain(|(test, replacement)| {
+                !confused.contains(replacement) && self.tests.add(test.clone()) && confused.insert(replacement.clone())
+            });
+            if flaws.is_empty() {
+                return Ok(automaton);
+            }
+        }
+    }
+
+    /// Keeps a slice for each base of `automaton`, and gives each the lessons that fall to it.
+    fn place_slices(&mut self, automaton: &Automaton, oracle: &Oracle) {
+        let open = &automaton.open;
+        if self.sliced_by != *open {
+            self.slices.clear();
+            self.sliced_by.clone_from(open);
+        }
+        let bases: HashSet<&Point> = automaton.states.iter().map(|state| &automaton.states[state.base].point).collect();
+        self.slices.retain(|base, _| bases.contains(base));
+        for base in bases {
+            self.slices.entry(base.clone()).or_insert_with(|| Slice::new(base.clone(), open, oracle));
+        }
+        for lesson in &self.lessons {
+            let (base, point) = automaton.reduce(lesson);
+            self.slices.entry(automaton.states[base].point.clone()).and_modify(|slice| slice.add(point, oracle));
+        }
+    }
+
+    /// Looks for forms near the points that are new. Says whether one of them opened a variable.
+    fn survey(&mut self, automaton: &Automaton, oracle: &Oracle, budget: &Budget) -> Result<bool, Stop> {
+        let leaders = automaton.leaders.iter().copied().unique().collect_vec();
+        let fresh = self.slices.values_mut().flat_map(|slice| std::mem::take(&mut slice.fresh)).collect_vec();
+        let probes = fresh.par_iter().map(|point| {
+            budget.spend(30 * leaders.len() as u64)?;
+            Ok(probe(point, &automaton.open, &leaders, oracle))
+        });
+        self.facets.record(probes.collect::<Result<Vec<_>, Stop>>()?.into_iter().flatten());
+        let opened = automaton.periodic.iter().copied().filter(|&variable| self.facets.involve(variable)).collect_vec();
+        for &variable in &opened {
+            self.open[variable] = true;
+        }
+        if opened.is_empty() && self.facets.piece_together(&automaton.open) {
+            self.slices.values_mut().for_each(Slice::reconsider);
+        }
+        Ok(!opened.is_empty())
+    }
+
+    fn formula(&self, automaton: &Automaton, oracle: &Oracle) -> Formula {
+        let mut writer = Writer::new(&automaton.leaders);
+        let colours: HashMap<usize, u32> = automaton.open.iter().map(|&at| (at, oracle.colours[at])).collect();
+        let mut slices: HashMap<&Point, NodeId> = HashMap::new();
+        for (base, slice) in &self.slices {
+            let cases = slice.lists().map(|(colour, list)| (colour, writer.list(list))).collect_vec();
+            slices.insert(
+                base,
+                if cases.is_empty() { writer.constant(false) } else { writer.colour_cases(&colours, &cases) },
+            );
+        }
+        if std::env::var_os("TRACE").is_some() {
+            eprintln!("  leaders {:?}", automaton.leaders.iter().map(|v| v + 1).collect_vec());
+            eprintln!(
+                "  open {:?} states {} slices {} tests {} points {} rules {} literals {}",
+                automaton.open.iter().map(|v| v + 1).collect_vec(),
+                automaton.states.len(),
+                self.slices.len(),
+                self.tests.points().len(),
+                self.slices.values().map(|s| s.points().count()).sum::<usize>(),
+                self.slices.values().flat_map(|s| s.lists()).map(|l| l.1.rules.len()).sum::<usize>(),
+                self.slices.values().flat_map(|s| s.lists()).flat_map(|l| l.1.literals()).count()
+            );
+            for f in self.facets.forms() {
+                let uses = self
+                    .slices
+                    .values()
+                    .flat_map(|s| s.lists())
+                    .flat_map(|l| l.1.literals())
+                    .filter(|l| matches!(&l.feature, Feature::Form(g) if **g == *f))
+                    .count();
+                eprintln!("      {} uses {uses}", automaton.open.iter().map(|&v| format!("{:2}", f[v])).join(" "));
+            }
+        }
+        if std::env::var_os("LISTS").is_some() {
+            for (base, s) in &self.slices {
+                for (c, l) in s.lists() {
+                    if l.rules.len() < 12 {
+                        continue;
+                    }
+                    eprintln!(
+                        "== base {:?} colour {c} otherwise {}",
+                        base.iter().zip(1..).filter(|x| *x.0 > 0).collect_vec(),
+                        l.otherwise
+                    );
+                    for r in &l.rules {
+                        eprintln!(
+                            "   {} <- {}",
+                            r.label as u8,
+                            r.literals
+                                .iter()
+                                .map(|l| format!(
+                                    "{}{}",
+                                    match &l.feature {
+                                        Feature::Variable(v) => format!("n{}", v + 1),
+                                        Feature::Residue { variable, modulus, .. } =>
+                                            format!("n{}%{modulus}", variable + 1),
+                                        Feature::Form(f) => format!(
+                                            "[{}]",
+                                            automaton
+                                                .open
+                                                .iter()
+                                                .map(|&v| match f[v] {
+                                                    0 => "0",
+                                                    1 => "+",
+                                                    -1 => "-",
+                                                    _ => "X",
+                                                })
+                                                .join("")
+                                        ),
+                                    },
+                                    if l.at_least { format!(">={}", l.bound) } else { format!("<={}", l.bound - 1) }
+                                ))
+                                .join("  ")
+                        );
+                    }
+                }
+            }
+        }
+        let mut below = automaton.states.iter().map(|state| slices[&automaton.states[state.base].point]).collect_vec();
+        for (step, &variable) in automaton.periodic.iter().enumerate().rev() {
+            let cases = |state| {
+                let (orbit, start) = automaton.orbit(state, step);
+                writer.periodic_cases(variable, &orbit.iter().map(|&state| below[state]).collect_vec(), start)
+            };
+            below = (0..automaton.states.len()).map(cases).collect();
+        }
+        writer.finish(below[0])
+    }
+}
+
+/// The count from which a periodic variable must repeat. It leaves a third of the depth for telling counts apart.
+fn threshold(variable: usize, oracle: &Oracle) -> usize {
+    let affordable = (2 * oracle.depth).checked_div(3 * oracle.costs[variable]).unwrap_or(u64::MAX);
+    affordable.saturating_sub(2).clamp(3, 6) as usize
+}
+
+/// Whether random points show the label to be periodic in `variable` from its threshold on.
+fn repeats(variable: usize, oracle: &Oracle, rng: &mut Rng) -> bool {
+    let everything = (0..oracle.variables()).collect_vec();
+    let start = threshold(variable, oracle) as u64;
+    let mut periods = [2, 4, 6].into_iter();
+    periods.any(|period| {
+        let base = raised(&vec![0; everything.len()], variable, start + period);
+        let agrees = |_| {
+            let mut point = oracle.sample(&base, &everything, rng);
+            let later = oracle.label(&point);
+            point[variable] -= period;
+            later.is_none() || later == oracle.label(&point)
+        };
+        (period == 2 || 3 * oracle.cost(&base) <= 2 * oracle.depth) && (0..PERIOD_TRIALS).all(agrees)
+    })
+}
