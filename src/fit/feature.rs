@@ -6,7 +6,7 @@ use super::Points;
 use super::forms::gcd;
 use crate::region::{Atom, Form, Test};
 
-/// The price of any atom. The surcharges below only break ties between descriptions of about one length.
+/// The price of any atom, before the surcharges for a form or a constant that is not simple.
 pub const ATOM_COST: u32 = 100;
 
 /// A form, or its residue.
@@ -32,10 +32,13 @@ impl Feature {
         Some(Self { form: atom.form.clone(), modulus })
     }
 
+    /// A steep form can mimic two simple atoms within the edge of the data, so it must cost about as much as two.
     fn cost(&self, familiar: bool) -> u32 {
-        let weight: u64 = self.form.terms().iter().map(|term| term.1.unsigned_abs().min(8)).sum();
-        let weight = weight.min(16) as u32;
-        let form = if familiar || weight == 1 { weight } else { 10 + 3 * weight };
+        let sizes = self.form.terms().iter().map(|term| term.1.unsigned_abs());
+        let steepness: u32 = sizes.filter(|&size| size > 1).map(|size| 20 + 10 * size.ilog2()).sum();
+        let steepness = if steepness == 0 { 0 } else { (60 + steepness).min(300) };
+        let support = self.form.terms().len().min(16) as u32;
+        let form = if familiar || support == 1 { support + steepness / 2 } else { 15 + 4 * support + steepness };
         ATOM_COST + form + self.modulus.map_or(0, |modulus| 4 * u32::from(modulus.min(8)))
     }
 }

@@ -12,6 +12,8 @@ mod propose;
 mod search;
 mod sketch;
 mod term;
+#[cfg(test)]
+mod tests;
 mod working;
 
 pub use feature::Feature;

@@ -181,8 +181,8 @@ impl<'a> Search<'a> {
             let breadth = self.options.breadth;
             let terms = Terms { columns: &self.columns[..pool], unwanted: &unwanted, breadth, budget: &self.budget };
             // A greedy cover usually shrinks when it is polished, so it may overshoot.
-            let atoms = best.as_ref().map_or(self.options.max_atoms, |best| best.literals().count());
-            let limit = (atoms + atoms / 2 + 1) as u32 * ATOM_COST * 5 / 4;
+            let to_beat = best.as_ref().map(|best| best.literals().map(|literal| literal.cost).sum());
+            let limit = to_beat.unwrap_or(self.options.max_atoms as u32 * ATOM_COST) * 3 / 2 + ATOM_COST;
             let cover = terms.cover(start, &wanted, limit)?.map(|terms| Cover { is_p, terms });
             best = best.into_iter().chain(cover).min_by_key(Cover::cost);
         }

@@ -260,6 +260,6 @@ impl Aim {
     }
 
     fn worth(self, gain: f32, cost: u32) -> f32 {
-        if self == Self::DropAll { gain - cost as f32 / 1024.0 } else { gain / cost as f32 }
+        if self == Self::DropAll { gain - cost as f32 / 512.0 } else { gain / (cost + ATOM_COST) as f32 }
     }
 }

@@ -11,7 +11,7 @@ use crate::table::{Bound, Table};
 
 /// The work for a table that some description is waiting for, and for one that would only confirm them.
 const NEEDED_WORK: u64 = 400_000_000;
-const SPARE_WORK: u64 = 60_000_000;
+const SPARE_WORK: u64 = 15_000_000;
 
 /// A shell that is predicted at a small depth means little, so a heap game is tested at least this deep.
 const SURE_DEPTH: u64 = 24;
