@@ -9,6 +9,9 @@ use crate::region::{Atom, Form, Test};
 /// The price of any atom, before the surcharges for a form or a constant that is not simple.
 pub const ATOM_COST: u32 = 100;
 
+/// The price of an atom on a hint, or on the most used of the shared features.
+const FAVOURED_COST: u32 = 60;
+
 /// A form, or its residue.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Feature {
@@ -33,12 +36,12 @@ impl Feature {
     }
 
     /// A steep form can mimic two simple atoms within the edge of the data, so it must cost about as much as two.
-    fn cost(&self, familiar: bool) -> u32 {
+    fn cost(&self) -> u32 {
         let sizes = self.form.terms().iter().map(|term| term.1.unsigned_abs());
         let steepness: u32 = sizes.filter(|&size| size > 1).map(|size| 20 + 10 * size.ilog2()).sum();
         let steepness = if steepness == 0 { 0 } else { (60 + steepness).min(300) };
         let support = self.form.terms().len().min(16) as u32;
-        let form = if familiar || support == 1 { support + steepness / 2 } else { 15 + 4 * support + steepness };
+        let form = if support == 1 { 0 } else { 10 + 4 * support + steepness };
         ATOM_COST + form + self.modulus.map_or(0, |modulus| 4 * u32::from(modulus.min(8)))
     }
 }
@@ -84,8 +87,8 @@ pub struct Column {
 }
 
 impl Column {
-    /// `None` if the feature is constant on `points`, or too large to evaluate.
-    pub fn new(feature: &Feature, familiar: bool, points: &Points, lattice: &Lattice) -> Option<Self> {
+    /// `None` if the feature is constant on `points`, or too large to evaluate. Its `favour` is a percentage.
+    pub fn new(feature: &Feature, favour: u32, points: &Points, lattice: &Lattice) -> Option<Self> {
         if !points.can_evaluate(&feature.form) && !matches!(feature.form.terms(), [(_, 1)]) {
             return None;
         }
@@ -96,7 +99,7 @@ impl Column {
         let (values, ranks) = rank(&raw)?;
         Some(Self {
             feature: feature.clone(),
-            cost: feature.cost(familiar),
+            cost: feature.cost() - (feature.cost() - FAVOURED_COST) * favour / 100,
             natural_cut: values.partition_point(|&value| value <= 0),
             values,
             ranks,

@@ -21,13 +21,15 @@ pub use lp::{Separator, separate};
 pub use points::Points;
 pub use search::fit;
 
-use crate::region::Formula;
+use crate::region::{Form, Formula};
 
 /// What the fitter may use and spend.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Hints, and features that served elsewhere. They are always tried, and preferred to others.
-    pub familiar: Vec<Feature>,
+    /// Forms that the user suspects. They are always tried, and preferred to all others.
+    pub hints: Vec<Form>,
+    /// Features that served in related fits, with how often. The more often, the more they are preferred.
+    pub shared: Vec<(Feature, u32)>,
     /// The moduli of the congruences to try.
     pub moduli: Vec<u8>,
     /// Whether no entry can be negative, so that `x <= 0` may be written `x = 0`.
@@ -45,7 +47,8 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            familiar: Vec::new(),
+            hints: Vec::new(),
+            shared: Vec::new(),
             moduli: vec![2, 3, 4, 5, 7],
             natural: false,
             max_atoms: 100,

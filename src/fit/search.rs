@@ -53,7 +53,8 @@ struct Search<'a> {
     lattice: &'a Lattice,
     forms: Forms<'a>,
     working: Working<'a>,
-    familiar: Vec<Feature>,
+    /// Hints and shared features, with the favour that each has.
+    familiar: Vec<(Feature, u32)>,
     proposed: Vec<Feature>,
     /// The features on the working set. The first `narrow` of them are simple, familiar or proposed.
     columns: Vec<Column>,
@@ -65,9 +66,12 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(points: &'a Points, lattice: &'a Lattice, options: &'a Options, budget: Budget, guess: Formula) -> Self {
         let forms = Forms::new(lattice);
-        let familiar = options.familiar.iter().filter_map(|feature| match feature.modulus {
-            None => primitive(&forms.coefficients(&feature.form)).map(Feature::from),
-            Some(_) => Some(feature.clone()),
+        let most_uses = options.shared.iter().map(|&(_, uses)| uses).max().unwrap_or(1);
+        let shared = options.shared.iter().map(|(feature, uses)| (feature.clone(), 100 * uses / most_uses));
+        let favoured = options.hints.iter().map(|hint| (Feature::from(hint.clone()), 100)).chain(shared);
+        let familiar = favoured.filter_map(|(feature, favour)| match feature.modulus {
+            None => Some((primitive(&forms.coefficients(&feature.form))?.into(), favour)),
+            Some(_) => Some((feature, favour)),
         });
         Self {
             options,
@@ -142,7 +146,8 @@ impl<'a> Search<'a> {
             self.cover.literals().map(|literal| self.columns[literal.column].feature.clone()).unique().collect_vec();
         let neighbours = used.iter().flat_map(|feature| self.forms.neighbours(feature)).take(MAX_NEIGHBOURS).collect();
         let moduli = &self.options.moduli;
-        let narrow = [self.familiar.clone(), self.forms.simple(moduli)].concat();
+        let narrow =
+            self.familiar.iter().map(|(feature, _)| feature.clone()).chain(self.forms.simple(moduli)).collect();
         let wide = [used, self.proposed.clone(), self.forms.wide(moduli), neighbours].concat();
         let mut seen = HashSet::new();
         let mut columns = Vec::new();
@@ -150,12 +155,8 @@ impl<'a> Search<'a> {
             self.narrow = columns.len();
             for feature in pool.iter().filter(|&feature| seen.insert(feature)) {
                 self.budget.spend(self.working.points.len() as u64 / 10)?;
-                columns.extend(Column::new(
-                    feature,
-                    self.familiar.contains(feature),
-                    &self.working.points,
-                    self.lattice,
-                ));
+                let favour = self.familiar.iter().find(|(known, _)| known == feature).map_or(0, |&(_, favour)| favour);
+                columns.extend(Column::new(feature, favour, &self.working.points, self.lattice));
             }
         }
         for term in &mut self.cover.terms {

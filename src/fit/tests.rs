@@ -25,9 +25,9 @@ fn scattered(region: &Formula, variables: usize, side: i64, count: usize, random
 /// A region of the given shape, in which each `?` stands for a random half-space with coefficients up to ±7.
 fn plant(shape: &str, variables: usize, random: &mut Rng) -> Formula {
     let mut half_space = || {
-        let terms = names(variables).into_iter().map(|name| {
-            format!("{} {} {name}", if random.bool() { '+' } else { '-' }, random.u8(1..=7))
-        });
+        let terms = names(variables)
+            .into_iter()
+            .map(|name| format!("{} {} {name}", if random.bool() { '+' } else { '-' }, random.u8(1..=7)));
         format!("0 {} >= {}", terms.collect_vec().join(" "), random.i64(-9..=9))
     };
     let text: String = shape.chars().map(|symbol| if symbol == '?' { half_space() } else { symbol.into() }).collect();
@@ -42,12 +42,23 @@ fn recovers(shape: &str, variables: usize, seed: u64) -> bool {
     let found = fit(&points, &Options::default(), &Budget::unlimited()).unwrap();
     assert_eq!(found.misses, points.misses(&found.formula));
     let far = scattered(&region, variables, 200, 8_000, &mut random);
-    found.misses.is_empty() && found.formula.atom_count() <= region.atom_count() && far.misses(&found.formula).is_empty()
+    found.misses.is_empty()
+        && found.formula.atom_count() <= region.atom_count()
+        && far.misses(&found.formula).is_empty()
 }
 
 #[test]
 fn lab() {
-    for shape in ["?", "? and ?", "? or ?", "? and ? and ?", "? and (? or ?)", "? and ? or ? and ?", "? and a + b even", "? and c odd or ? and c even"] {
+    for shape in [
+        "?",
+        "? and ?",
+        "? or ?",
+        "? and ? and ?",
+        "? and (? or ?)",
+        "? and ? or ? and ?",
+        "? and a + b even",
+        "? and c odd or ? and c even",
+    ] {
         for variables in [3, 5, 8] {
             let started = std::time::Instant::now();
             let good = (0..4).map(|seed| recovers(shape, variables, seed)).collect_vec();

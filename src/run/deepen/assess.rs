@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use super::data::Data;
-use super::describe::{in_words, shown, spend, trial};
 use super::ladder::Ladder;
 use super::{DeepenError, Request};
 use crate::budget::{Budget, Stop};
@@ -24,8 +23,6 @@ pub fn assess(
     budget: &Budget,
 ) -> Result<Finding, DeepenError> {
     let request = &Request { effort: 0, ..*request };
-    let variables = request.game.variables(request.family);
-    let formula = formula.clone();
     let within = formula.within(request.split, scope);
     let mut ladder = Ladder::new(request, tables, budget)?;
     let mut table = None;
@@ -36,19 +33,17 @@ pub fn assess(
     let started = Instant::now();
     let data = Data::new(&table, request.split, scope);
     let comparison = data.compare(&within, budget)?;
-    let tested_on = in_words(&data, &comparison);
     let (status, stopped) = match comparison.misses.is_empty() {
-        true => trial(request, &within, &variables, &data, &data.points),
-        false => (Status::Failed, format!("The data of {tested_on} refutes it.")),
+        true => data.verdict(request, &within, &data.points),
+        false => (Status::Failed, format!("The data of {} refutes it.", comparison.data)),
     };
-    let mut evidence = Evidence {
-        tested_on: Some(tested_on),
-        tested_points: if comparison.is_complete { data.count } else { data.points.len() as u64 },
-        misses: shown(comparison),
+    let evidence = Evidence {
+        misses: comparison.smallest(),
+        tested_on: Some(comparison.data),
+        tested_points: comparison.points,
         stopped,
+        times: vec![("check".to_owned(), started.elapsed()), ("shared tables".to_owned(), ladder.time)],
         ..Evidence::default()
     };
-    spend(&mut evidence, "shared tables", ladder.time);
-    spend(&mut evidence, "check", started.elapsed());
-    Ok(Finding { scope: scope.clone(), status, formula: Some(formula), evidence })
+    Ok(Finding { scope: scope.clone(), status, formula: Some(formula.clone()), evidence })
 }

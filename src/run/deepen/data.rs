@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-use super::walk;
+use super::verdict::Trial;
+use super::{Request, walk};
 use crate::budget::{Budget, Stop};
 use crate::fit::Points;
 use crate::game::{Outcome, Pattern, Split};
 use crate::region::Formula;
-use crate::run::Miss;
+use crate::run::{Miss, Status};
 use crate::table::Table;
 
 /// A scope with more positions than this is sampled.
@@ -30,14 +31,23 @@ pub struct Data<'a> {
     pub count: u64,
     /// All of them, or a sample.
     pub points: Points,
+    is_listed: bool,
 }
 
 /// The result of a comparison with data.
 pub struct Comparison {
     /// The smallest positions that are wrong, smallest first.
     pub misses: Vec<Miss>,
-    /// False if only a sample could be compared.
-    pub is_complete: bool,
+    /// What was compared, in words, and the number of its positions.
+    pub data: String,
+    pub points: u64,
+}
+
+impl Comparison {
+    /// The few misses that a finding records.
+    pub fn smallest(&self) -> Vec<Miss> {
+        self.misses.iter().take(10).cloned().collect()
+    }
 }
 
 fn miss(points: &Points, index: usize) -> Miss {
@@ -49,7 +59,8 @@ impl<'a> Data<'a> {
     pub fn new(table: &'a Table, split: &'a Split, scope: &'a Pattern) -> Self {
         let count = table.count_points(split, scope);
         let mut points = Points::new(split.moduli.len());
-        if count <= if table.diagram().is_some() { MOST_IN_DIAGRAM } else { MOST_IN_BOX } {
+        let is_listed = count <= if table.diagram().is_some() { MOST_IN_DIAGRAM } else { MOST_IN_BOX };
+        if is_listed {
             let _: ControlFlow<()> = table.visit_points(split, scope, |position, outcome| {
                 points.push_natural(position, outcome.is_p());
                 ControlFlow::Continue(())
@@ -58,7 +69,7 @@ impl<'a> Data<'a> {
             let sample = table.points(split, scope, SAMPLE);
             sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
         }
-        Self { table, split, scope, count, points }
+        Self { table, split, scope, count, points, is_listed }
     }
 
     /// Compares `formula` with every position.
@@ -66,7 +77,7 @@ impl<'a> Data<'a> {
         budget.check()?;
         let listed = || self.points.misses(formula).into_iter().map(|index| miss(&self.points, index)).collect();
         let (misses, is_complete) = match self.table.diagram() {
-            _ if self.points.len() as u64 >= self.count => (listed(), true),
+            _ if self.is_listed => (listed(), true),
             None => (self.stream(formula, budget)?, true),
             Some(diagram) => {
                 let budget = budget.with_work(WALK_WORK);
@@ -77,7 +88,18 @@ impl<'a> Data<'a> {
                 }
             }
         };
-        Ok(Comparison { misses: self.smallest(misses), is_complete })
+        let (data, points) = match is_complete {
+            true => (self.table.bound().to_string(), self.count),
+            false => (format!("a sample of {}", self.table.bound()), self.points.len() as u64),
+        };
+        Ok(Comparison { misses: self.smallest(misses), data, points })
+    }
+
+    /// The status that `formula` earns by being right on `shell`, a part of this data that it never saw.
+    pub fn verdict(&self, request: &Request, formula: &Formula, shell: &Points) -> (Status, String) {
+        let variables = &request.game.variables(request.family);
+        let unbounded = &(request.game.token_places().iter().len()..variables.len()).collect_vec();
+        Trial { formula, variables, all: &self.points, shell, unbounded, natural: true }.verdict()
     }
 
     fn stream(&self, formula: &Formula, budget: &Budget) -> Result<Vec<Miss>, Stop> {

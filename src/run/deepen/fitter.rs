@@ -1,5 +1,7 @@
 //! Fits the scopes of one table: the forms that they share, cases on the token, and splits by parity.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -11,8 +13,10 @@ use crate::game::{Kind, Pattern};
 use crate::region::{Builder, Form, Formula, Test};
 use crate::table::Table;
 
-/// The subfamilies whose forms are offered to all the others.
-const PILOTS: usize = 32;
+/// Pilots are fitted a round at a time, until so many have needed an atom. Their forms are offered to all scopes.
+const PILOTS: usize = 16;
+const ROUND: usize = 8;
+const MOST_ROUNDS: usize = 12;
 const MOST_SHARED: usize = 16;
 /// The work for one fit, and for all those of one depth.
 const FIT_WORK: u64 = 60_000_000;
@@ -36,7 +40,8 @@ impl<'a> Fitter<'a> {
             Kind::Vector { .. } => Options::default().moduli,
         };
         let options = Options {
-            familiar: request.hints.iter().cloned().map(Feature::from).collect(),
+            hints: request.hints.to_vec(),
+            shared: Vec::new(),
             moduli: moduli
                 .into_iter()
                 .chain(request.split.moduli.iter().copied().filter(|&by| by > 1))
@@ -58,22 +63,25 @@ impl<'a> Fitter<'a> {
             return Ok(self);
         }
         fastrand::Rng::with_seed(0).shuffle(&mut pilots);
-        pilots.truncate(PILOTS);
-        let hints = self.options.familiar.clone();
+        // Where data is thin, a wrong form often serves as well as the right one. So the richest go first.
+        pilots.sort_by_cached_key(|scope| Reverse(table.count_points(self.request.split, scope)));
         let mut used: Vec<Feature> = Vec::new();
-        for round in pilots.chunks(PILOTS / 2) {
-            let fits = round.par_iter().map(|scope| {
+        let mut telling = 0;
+        for round in pilots.chunks(ROUND).take(MOST_ROUNDS) {
+            let fits = round.par_iter().with_max_len(1).map(|scope| {
                 self.budget.check()?;
                 self.fit_points(&Data::new(table, self.request.split, scope).points, scope)
             });
-            for fit in fits.collect::<Result<Vec<_>, Stop>>()?.into_iter().filter(|fit| fit.misses.is_empty()) {
-                used.extend(
-                    fit.formula.atoms().filter_map(Feature::of).filter(|each| each.form.terms().len() > 1).unique(),
-                );
+            for fit in fits.collect::<Result<Vec<_>, Stop>>()? {
+                telling += usize::from(fit.formula.atom_count() > 0);
+                used.extend(fit.formula.atoms().filter(|_| fit.misses.is_empty()).filter_map(Feature::of).unique());
             }
             let counted = used.iter().sorted().dedup_with_count().filter(|&(uses, _)| uses > 1);
-            let shared = counted.sorted_by_key(|&(uses, _)| usize::MAX - uses).take(MOST_SHARED);
-            self.options.familiar = hints.iter().chain(shared.map(|(_, feature)| feature)).cloned().collect();
+            let shared = counted.sorted_by_key(|&(uses, _)| Reverse(uses)).take(MOST_SHARED);
+            self.options.shared = shared.map(|(uses, feature)| (feature.clone(), uses as u32)).collect();
+            if telling >= PILOTS {
+                break;
+            }
         }
         Ok(self)
     }
@@ -106,7 +114,7 @@ impl<'a> Fitter<'a> {
                 (builder.atom(Form::variable(0), Test::Equals(place as i128)), builder.import(&case.formula));
             root = Some(root.map_or(then, |otherwise| builder.branch(here, then, otherwise)));
         }
-        let formula = root.map_or(Formula::constant(false), |root| builder.finish(root));
+        let formula = root.map_or(Formula::constant(false), |root| builder.finish(root).tidy());
         let is_exact = cases.iter().all(|case| case.misses.is_empty());
         Ok(Fit { misses: if is_exact { Vec::new() } else { points.misses(&formula) }, formula })
     }

@@ -13,6 +13,8 @@ use crate::table::{Bound, Table};
 const NEEDED_WORK: u64 = 400_000_000;
 const SPARE_WORK: u64 = 15_000_000;
 
+/// A heap game is first fitted this deep.
+pub const FIRST_DEPTH: u64 = 15;
 /// A shell that is predicted at a small depth means little, so a heap game is tested at least this deep.
 const SURE_DEPTH: u64 = 24;
 /// Any other game is tested on at least this many positions, or this deep.
@@ -135,7 +137,7 @@ impl<'a> Ladder<'a> {
     fn is_thin(&self, table: &Table) -> bool {
         match table.diagram() {
             Some(_) if table.is_exact() => table.bound().limit() < 8,
-            Some(_) => table.bound().limit() < SURE_DEPTH / 2,
+            Some(_) => table.bound().limit() < FIRST_DEPTH,
             None => table.bound().limit() < 3 || self.positions(table) < 500 && table.bound().limit() < SURE_SIDE / 4,
         }
     }

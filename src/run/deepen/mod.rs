@@ -9,6 +9,9 @@ mod describe;
 mod fitter;
 mod ladder;
 mod period;
+mod repair;
+mod stage;
+mod track;
 mod user_table;
 mod verdict;
 mod walk;
@@ -16,6 +19,7 @@ mod walk;
 pub use assess::assess;
 pub use describe::describe;
 pub use period::default_split;
+pub use repair::{Proved, prove_by_repair};
 pub use user_table::{TableFit, fit_table};
 
 use super::Finding;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::DeepenError;
+use super::ladder::FIRST_DEPTH;
 use crate::budget::{Budget, Stop};
 use crate::game::{Family, Game, Kind, Outcome, Split};
 use crate::run::Tables;
@@ -13,7 +14,6 @@ const LONGEST: usize = 10;
 /// How many lines are followed for each variable, and how far in a vector game.
 const LINES: usize = 200;
 const LINE_LENGTH: u64 = 96;
-const DEPTH: u64 = 15;
 const WORK: u64 = 20_000_000;
 
 /// The split by each variable's period, or by its parity where no longer period shows.
@@ -25,7 +25,7 @@ pub fn default_split(game: &Game, family: &Family, tables: &Tables, budget: &Bud
     let budget = &budget.with_work(WORK);
     let detected: Result<Vec<u8>, DeepenError> = match game.kind {
         Kind::Graph(_) => Ok([vec![1], vec![2; variables]].concat()),
-        Kind::Heap(_) => tables.get(game, family, Bound::Depth(DEPTH), budget).map(|table| {
+        Kind::Heap(_) => tables.get(game, family, Bound::Depth(FIRST_DEPTH), budget).map(|table| {
             let modulus = |variable| modulus(variable, variables, 2, |position| table.outcome(position));
             (0..variables).map(modulus).collect()
         }),

@@ -4,10 +4,9 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::describe::spend;
 use super::verdict::Trial;
 use crate::budget::{Budget, Stop};
-use crate::fit::{self, Feature, Options, Points};
+use crate::fit::{self, Options, Points};
 use crate::region::{Form, Formula};
 use crate::run::{Evidence, Status};
 
@@ -39,8 +38,7 @@ pub fn fit_table(points: &Points, variables: &[String], hints: &[Form], budget: 
     let natural = columns.iter().all(|column| column.origin >= 0 && !column.is_signed);
     let defaults = Options::default();
     let work = if budget.time_left().is_some() { 20 * defaults.work } else { defaults.work };
-    let mut options =
-        Options { familiar: hints.iter().cloned().map(Feature::from).collect(), natural, work, ..defaults };
+    let mut options = Options { hints: hints.to_vec(), natural, work, ..defaults };
     let unbounded = columns.iter().positions(|column| column.span >= LEAST_SPAN).collect_vec();
     let mut evidence = Evidence::default();
     let mut result = None;
@@ -81,7 +79,7 @@ pub fn fit_table(points: &Points, variables: &[String], hints: &[Form], budget: 
             (status, found)
         }
     };
-    spend(&mut evidence, "fit", started.elapsed());
+    evidence.spend("fit", started.elapsed());
     let missed_rows = found.misses.into_iter().sorted_by_cached_key(|&row| points.norm(row)).collect();
     Ok(TableFit { status, formula: found.formula, evidence, missed_rows })
 }
