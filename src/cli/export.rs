@@ -20,6 +20,8 @@ pub struct Args {
 enum Format {
     /// SMT-LIB definitions, the last being is_p
     Smt2,
+    /// The definitions and the induction query, which a solver answers unsat
+    Smt2Proof,
     /// A document for pdflatex
     Latex,
     /// Each description as text and as a list of nodes
@@ -30,9 +32,10 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let Loaded { discovery, .. } = read_run(&self.root)?;
+        let Loaded { discovery, theorem } = read_run(&self.root)?;
         print(&match self.format {
             Format::Smt2 => export::smt2(&discovery),
+            Format::Smt2Proof => export::smt2_proof(&discovery, theorem.as_deref())?,
             Format::Latex => export::latex(&discovery),
             Format::Json => export::json(&discovery),
             Format::Python => export::python(&discovery),

@@ -3,30 +3,17 @@
 mod json;
 mod latex;
 mod python;
+mod smt2;
 
 use itertools::Itertools;
 
 pub use self::json::json;
 pub use self::latex::latex;
 pub use self::python::python;
+pub use self::smt2::{smt2, smt2_proof};
 use crate::game::{Kind, Pattern};
-use crate::region::{Builder, Formula};
 use crate::run::{Discovery, Group, Status};
 use crate::text::one_line;
-
-/// Definitions that end in `is_p`. If some subfamilies have no description, `is_described` says where it may be used.
-pub fn smt2(discovery: &Discovery) -> String {
-    // With no parentheses in comments, even a reader that does not know comments finds the definitions.
-    let comment = |line: &String| format!("; {}\n", line.replace('(', "[").replace(')', "]"));
-    let mut text: String = preface(discovery).iter().map(comment).collect();
-    let described = discovery.findings.iter().filter(|finding| finding.status >= Status::Unstable);
-    let described = described.map(|finding| finding.scope.clone()).collect_vec();
-    if described.len() < discovery.findings.len() {
-        text += "; Outside is_described, is_p is only the best attempt, or false where there is none.\n";
-        text += &discovery.split.condition(&described).to_smt2("is_described", &discovery.variables);
-    }
-    text + &discovery.whole_region().to_smt2("is_p", &discovery.variables)
-}
 
 fn scopes(group: &Group) -> Vec<Pattern> {
     group.findings.iter().map(|finding| finding.scope.clone()).collect()

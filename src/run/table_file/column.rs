@@ -1,6 +1,6 @@
 //! One column of a table file, and what its cells look like.
 
-use crate::text::{excerpt, integer, is_blank, one_line};
+use crate::text::{excerpt, integer, is_blank, is_minus, one_line};
 
 /// What a header may call the column of labels.
 const LABEL_NAMES: [&str; 7] = ["label", "outcome", "is_p", "isp", "class", "result", "status"];
@@ -11,6 +11,8 @@ pub enum Cell {
     Integer(i64),
     /// A whole number past 64 bits.
     Huge,
+    /// Digits in groups of three, such as `1,234`: a whole number or a fraction, depending on who wrote it.
+    Grouped,
     /// `P` or `N`, as whether it is P.
     Letter(bool),
     Truth(bool),
@@ -32,6 +34,7 @@ impl Cell {
             _ => match integer(text).or_else(|| integer(&text.replacen(',', ".", 1))) {
                 Some(number) => number.try_into().map_or(Self::Huge, Self::Integer),
                 None if text.bytes().all(|byte| byte.is_ascii_digit()) => Self::Huge,
+                None if is_grouped(text) => Self::Grouped,
                 None => Self::Other,
             },
         }
@@ -53,6 +56,13 @@ impl Cell {
     pub fn is_whole(self) -> bool {
         matches!(self, Self::Integer(_) | Self::Huge)
     }
+}
+
+fn is_grouped(text: &str) -> bool {
+    let mut groups = text.trim_start_matches(is_minus).split(|sign| is_blank(sign) || ".,'’".contains(sign));
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0'))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
 pub fn is_label_name(header: &str) -> bool {
@@ -86,7 +96,9 @@ impl Column {
     pub fn push(&mut self, text: &str) {
         let cell = Cell::parse(text);
         match (cell, text.trim_end().as_bytes()) {
-            (Cell::Other | Cell::Huge, _) => _ = self.first_strange.get_or_insert_with(|| excerpt(text)),
+            (Cell::Other | Cell::Huge | Cell::Grouped, _) => {
+                _ = self.first_strange.get_or_insert_with(|| excerpt(text))
+            }
             (Cell::Integer(1..=999 | -999..=-1), [.., b'.' | b',', b'0', b'0', b'0']) => {
                 self.padded.get_or_insert_with(|| (self.cells.len(), excerpt(text), 0)).2 += 1;
             }
@@ -95,8 +107,12 @@ impl Column {
         self.cells.push(cell);
     }
 
-    /// The row of a cell like `1.000` in a column whose other numbers have no three decimals.
+    /// The row of a cell like `1,234`, or like `1.000` in a column whose other numbers have no three decimals.
     pub fn ambiguous_thousands(&self) -> Option<usize> {
+        let strange = self.cells.iter().position(|cell| matches!(cell, Cell::Other | Cell::Huge | Cell::Grouped));
+        if let Some(row) = strange.filter(|&row| self.cells[row] == Cell::Grouped) {
+            return Some(row);
+        }
         let (row, _, count) = self.padded.as_ref()?;
         (*count < self.count(|cell| matches!(cell, Cell::Integer(1..=999 | -999..=-1)))).then_some(*row)
     }
@@ -109,7 +125,9 @@ impl Column {
             (Cell::Integer(number), _) => format!("`{number}`"),
             (Cell::Letter(is_p), _) => format!("`{}`", if is_p { 'P' } else { 'N' }),
             (Cell::Truth(value), _) => format!("`{value}`"),
-            (Cell::Huge | Cell::Other, _) => format!("`{}`", self.first_strange.as_deref().unwrap_or_default()),
+            (Cell::Other | Cell::Huge | Cell::Grouped, _) => {
+                format!("`{}`", self.first_strange.as_deref().unwrap_or_default())
+            }
         }
     }
 
@@ -127,7 +145,8 @@ impl Column {
 
     /// Whether it is meant to hold whole numbers. A few other cells are then mistakes, to be reported.
     pub fn is_variable(&self) -> bool {
-        !self.is_row_index && self.mostly(Cell::is_whole)
+        let has_others = self.cells.contains(&Cell::Other);
+        !self.is_row_index && (self.mostly(Cell::is_whole) || !has_others && self.cells.contains(&Cell::Grouped))
     }
 
     pub fn is_named_like_labels(&self) -> bool {

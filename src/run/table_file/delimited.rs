@@ -60,7 +60,7 @@ pub fn parse(text: &str, label: Option<&str>) -> Result<Sheet, InputError> {
 fn plausibility(sample: &[StringRecord]) -> i64 {
     let score = |cell: &str| match Cell::parse(cell) {
         Cell::Empty => 0,
-        Cell::Other => -1,
+        Cell::Other | Cell::Grouped => -1,
         _ => 4,
     };
     let of_row = |row: &StringRecord| row.iter().map(score).sum::<i64>();

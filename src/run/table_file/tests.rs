@@ -53,6 +53,7 @@ fn faults_and_ambiguity_name_their_cause() {
         ("a,b,w\n2,,P\n2,4,N\n", "line 2 has nothing in column `b`"),
         ("a,b,w\n2,3,P\n2,4,N,5\n", "line 3 has 4 cells"),
         ("a;w\n999;P\n1.000;N\n", "ambiguous"),
+        ("a;b;w\n1,234;2;P\n2,345;3;N\n7;4;N\n", "line 2 has `1,234` in column `a`, which is ambiguous"),
         ("a,b,c\n0,5,1\n1,6,0\n", "ambiguous whether the labels are in column `a` or column `c`"),
         ("a,w\n99999999999999999999,P\n", "fits in 64 bits"),
         ("a,w,note\n2,P,\"open\n3,N,x\n", "line 2 opens a quotation"),
@@ -90,4 +91,13 @@ fn parquet_reads_like_csv_and_damage_is_refused() {
     let bytes = std::fs::read(&path).unwrap();
     std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
     assert!(TableFile::read(&path, None).unwrap_err().to_string().contains("Parquet"));
+}
+
+/// pyarrow wrote the rows of `CLEAN` with an int8, a uint16 and a dictionary column, and beside them a timestamp.
+#[test]
+fn parquet_with_small_integers_and_categories_is_read() {
+    let table =
+        TableFile::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/narrow.parquet"), None).unwrap();
+    assert_eq!(table.points, read(CLEAN, None).unwrap().points);
+    assert_eq!(table.notes, ["column `when` is left out: it is not of a plain type"]);
 }

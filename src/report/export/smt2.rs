@@ -1,0 +1,78 @@
+//! A run's regions as SMT-LIB, with or without the query that confirms them.
+
+use itertools::Itertools;
+
+use crate::certificate::Theorem;
+use crate::error::InputError;
+use crate::game::Family;
+use crate::prove;
+use crate::region::{Builder, Form, Formula, Test};
+use crate::run::{Discovery, Status};
+
+/// Definitions that end in `is_p`. If some subfamilies have no description, `is_described` says where it may be used.
+pub fn smt2(discovery: &Discovery) -> String {
+    let mut text = comments(discovery);
+    let described = discovery.findings.iter().filter(|finding| finding.status >= Status::Unstable);
+    let described = described.map(|finding| finding.scope.clone()).collect_vec();
+    if described.len() < discovery.findings.len() {
+        text += "; Outside is_described, is_p is only the best attempt, or false where there is none.\n";
+        text += &discovery.split.condition(&described).to_smt2("is_described", &discovery.variables);
+    }
+    text + &whole_region(discovery).to_smt2("is_p", &discovery.variables)
+}
+
+/// The region and the induction query. If moves leave the family, `theorem` supplies the region outside it.
+pub fn smt2_proof(discovery: &Discovery, theorem: Option<&Theorem>) -> Result<String, InputError> {
+    let (game, family) = discovery.rules()?;
+    let (closure, mut region, mut text) = (game.closure(family), whole_region(discovery), comments(discovery));
+    if closure != *family {
+        let theorem = theorem.filter(|theorem| theorem.covers(&closure)).ok_or_else(|| {
+            InputError::new(format!(
+                "there is no induction query: moves leave the family {family}, and the run has no region for {closure}"
+            ))
+            .with_help("prove the run first, or use --format smt2 for the definitions alone")
+        })?;
+        let others = closure.members().iter().positions(|&member| family.index_of(member).is_none());
+        let mut builder = Builder::default();
+        let in_family = builder.atom(Form::sum_of(others.map(|index| game.token_entries() + index)), Test::Equals(0));
+        let [inside, outside] =
+            [game.lift(&region, family, &closure), stated_on(theorem, &closure)].map(|part| builder.import(&part));
+        let root = builder.branch(in_family, inside, outside);
+        region = builder.finish(root);
+        text +=
+            &format!("; Here is_p covers {closure}: it is the run's regions on {family}, and its theorem elsewhere.\n");
+    }
+    Ok(text + &prove::smt2_proof(game, &closure, discovery.periodic, &region))
+}
+
+/// The theorem's region over the variables of a family that it covers.
+fn stated_on(theorem: &Theorem, family: &Family) -> Formula {
+    let Some(periodic) = theorem.periodic() else {
+        return theorem.game().lift(theorem.formula(), theorem.family(), family);
+    };
+    let class = |&heap: &u32| theorem.family().index_of(periodic.representative(heap.into()) as u32);
+    theorem.formula().map_atoms(|builder, atom| {
+        let coefficients =
+            family.members().iter().map(|heap| class(heap).map_or(0, |class| atom.form.coefficient(class)));
+        builder.atom(Form::from_coefficients(coefficients), atom.test)
+    })
+}
+
+/// One formula for all subfamilies. It is false on those with neither a description nor an attempt.
+fn whole_region(discovery: &Discovery) -> Formula {
+    let mut builder = Builder::default();
+    let mut cases = Vec::new();
+    for group in discovery.groups() {
+        let Some(formula) = group.formula else { continue };
+        let parts = [builder.import(&discovery.split.condition(&super::scopes(&group))), builder.import(formula)];
+        cases.push(builder.and(parts));
+    }
+    let root = builder.or(cases);
+    builder.finish(root)
+}
+
+fn comments(discovery: &Discovery) -> String {
+    // With no parentheses in comments, even a reader that does not know comments finds the definitions.
+    let comment = |line: &String| format!("; {}\n", line.replace('(', "[").replace(')', "]"));
+    super::preface(discovery).iter().map(comment).collect()
+}
