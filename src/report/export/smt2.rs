@@ -18,13 +18,13 @@ pub fn smt2(discovery: &Discovery) -> String {
         text += "; Outside is_described, is_p is only the best attempt, or false where there is none.\n";
         text += &discovery.split.condition(&described).to_smt2("is_described", &discovery.variables);
     }
-    text + &whole_region(discovery).to_smt2("is_p", &discovery.variables)
+    text + &discovery.whole_region().to_smt2("is_p", &discovery.variables)
 }
 
 /// The region and the induction query. If moves leave the family, `theorem` supplies the region outside it.
 pub fn smt2_proof(discovery: &Discovery, theorem: Option<&Theorem>) -> Result<String, InputError> {
     let (game, family) = discovery.rules()?;
-    let (closure, mut region, mut text) = (game.closure(family), whole_region(discovery), comments(discovery));
+    let (closure, mut region, mut text) = (game.closure(family), discovery.whole_region(), comments(discovery));
     if closure != *family {
         let theorem = theorem.filter(|theorem| theorem.covers(&closure)).ok_or_else(|| {
             InputError::new(format!(
@@ -56,19 +56,6 @@ fn stated_on(theorem: &Theorem, family: &Family) -> Formula {
             family.members().iter().map(|heap| class(heap).map_or(0, |class| atom.form.coefficient(class)));
         builder.atom(Form::from_coefficients(coefficients), atom.test)
     })
-}
-
-/// One formula for all subfamilies. It is false on those with neither a description nor an attempt.
-fn whole_region(discovery: &Discovery) -> Formula {
-    let mut builder = Builder::default();
-    let mut cases = Vec::new();
-    for group in discovery.groups() {
-        let Some(formula) = group.formula else { continue };
-        let parts = [builder.import(&discovery.split.condition(&super::scopes(&group))), builder.import(formula)];
-        cases.push(builder.and(parts));
-    }
-    let root = builder.or(cases);
-    builder.finish(root)
 }
 
 fn comments(discovery: &Discovery) -> String {
