@@ -132,6 +132,11 @@ impl Diagram {
         builder.finish(root, self.budget)
     }
 
+    /// Adds levels on top for `heaps`, none of which the budget can afford.
+    pub(super) fn add_unaffordable(&mut self, heaps: &[u32]) {
+        self.levels.extend(heaps.iter().map(|&heap| Level { heap, cost: self.budget + 1 }));
+    }
+
     fn copy_kept(&self, id: NodeId, kept: &[usize], copies: &mut [Option<NodeId>], to: &mut DiagramBuilder) -> NodeId {
         let Some(node) = self.node(id) else { return id };
         if let Some(copy) = copies[id as usize] {

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::budget::Budget;
 use crate::error::InputError;
 use crate::game::HeapRules;
-use crate::table::{Bound, TableError};
+use crate::table::{Bound, Level, TableError};
 
 /// The most heap sizes that one table can involve.
 const MOST_LEVELS: usize = 2_000;
+/// The most beans that count as one unit of cost in a table bounded by size.
+const LARGEST_GRAIN: u32 = 4;
 
 /// A family that is closed under moves. A level is an index into it.
 pub struct Ladder {
@@ -39,15 +41,27 @@ impl Ladder {
         Ok(Self { heaps, options })
     }
 
-    /// The cost of each level when the lowest `unbounded` cost nothing. No move raises the cost of a position.
-    pub fn costs(&self, bound: Bound, unbounded: usize) -> Vec<u32> {
-        let mut costs = vec![0; unbounded];
-        for (&heap, options) in self.heaps.iter().zip(&self.options).skip(unbounded) {
+    /// The levels with their costs, when the lowest `unbounded` cost nothing. No move raises the cost of a position.
+    pub fn levels(&self, bound: Bound, unbounded: usize) -> Vec<Level> {
+        // Every budget has nodes of its own, so size is counted in grains of a few beans, rounded down heap by heap.
+        let grain = self.heaps.get(unbounded).map_or(1, |smallest| (smallest / 2).clamp(1, LARGEST_GRAIN));
+        let mut levels: Vec<Level> = Vec::new();
+        for (level, (&heap, options)) in self.heaps.iter().zip(&self.options).enumerate() {
+            let least = match bound {
+                _ if level < unbounded => 0,
+                Bound::Size(_) => heap / grain,
+                Bound::Depth(_) => 1,
+            };
             let cost_of =
-                |option: &Vec<u16>| option.iter().map(|&part| costs[part as usize]).fold(0, u32::saturating_add);
-            let least = if let Bound::Size(_) = bound { heap } else { 1 };
-            costs.push(options.iter().map(cost_of).fold(least, u32::max));
+                |option: &Vec<u16>| option.iter().map(|&part| levels[part as usize].cost).fold(0, u32::saturating_add);
+            levels.push(Level { heap, cost: options.iter().map(cost_of).fold(least, u32::max) });
         }
-        costs
+        levels
     }
+}
+
+/// The least budget that pays for every position within `bound`.
+pub fn budget_for(bound: Bound, levels: &[Level]) -> u64 {
+    let Bound::Size(size) = bound else { return bound.limit() };
+    levels.iter().map(|level| size * u64::from(level.cost) / u64::from(level.heap)).max().unwrap_or(0)
 }

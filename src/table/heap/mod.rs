@@ -1,14 +1,26 @@
-//! The tabulator for heap games.
+//! The tabulator for heap games, and its search for the levels that need no bound.
 
+mod agenda;
 mod ladder;
+mod memo;
+mod pages;
 mod solver;
+mod space;
 mod steps;
+mod store;
+mod worker;
 
 use self::ladder::Ladder;
-use self::solver::Setback;
-use super::{Bound, Diagram, Level, TableError};
-use crate::budget::Budget;
+pub use self::ladder::budget_for;
+use self::space::{Halt, Task};
+use self::store::LARGEST_BUDGET;
+use super::{Bound, Diagram, TableError};
+use crate::budget::{Budget, Stop};
+use crate::error::InputError;
 use crate::game::{Convention, Family, HeapRules};
+
+/// The slices that a table bounded by depth may spend on unbounded levels, beyond those it spends on the others.
+const DEPTH_PATIENCE: u64 = 300_000;
 
 /// The diagram of `family` within `bound`, with as many low levels unbounded as become periodic.
 pub fn tabulate(
@@ -18,26 +30,42 @@ pub fn tabulate(
     bound: Bound,
     budget: &Budget,
 ) -> Result<Diagram, TableError> {
-    let ladder = Ladder::new(rules, family.members().iter().copied(), budget)?;
-    let mut unbounded = ladder.heaps.len();
-    if let Bound::Size(size) = bound {
-        unbounded = unbounded.min(size as usize / 8).min(7);
+    let fits = |heap: &u32| !matches!(bound, Bound::Size(size) if u64::from(*heap) > size);
+    let (heaps, too_large) = family.members().split_at(family.members().partition_point(fits));
+    let ladder = Ladder::new(rules, heaps.iter().copied(), budget)?;
+    let mut diagram = climb_down(&ladder, convention, bound, budget)?;
+    if heaps.len() < ladder.heaps.len() {
+        let kept: Vec<_> = (0..ladder.heaps.len()).filter(|&level| heaps.contains(&ladder.heaps[level])).collect();
+        diagram = diagram.restrict(&kept);
     }
-    loop {
-        let costs = ladder.costs(bound, unbounded);
-        match solver::solve(&ladder, &costs, convention, bound.limit() as u32, budget) {
-            Ok(diagram) => {
-                let kept = (0..ladder.heaps.len()).filter(|&level| family.index_of(ladder.heaps[level]).is_some());
-                return Ok(diagram.restrict(&kept.collect::<Vec<_>>()));
-            }
-            Err(Setback::Open(level)) => unbounded = level,
-            Err(Setback::Stopped(stop)) => return Err(stop.into()),
-        }
-    }
+    diagram.add_unaffordable(too_large);
+    Ok(diagram)
 }
 
-/// A budget that pays for every position within `bound`. A heap costs more than its size only if a move adds beans.
-pub fn budget_for(bound: Bound, levels: &[Level]) -> u64 {
-    let Bound::Size(size) = bound else { return bound.limit() };
-    levels.iter().map(|level| size * u64::from(level.cost) / u64::from(level.heap)).fold(size, u64::max)
+/// Starts with every level unbounded, and bounds each that does not become periodic, with all above it.
+fn climb_down(ladder: &Ladder, convention: Convention, bound: Bound, budget: &Budget) -> Result<Diagram, TableError> {
+    let patience = match bound {
+        Bound::Size(size) => 2 * size * size,
+        Bound::Depth(_) => DEPTH_PATIENCE,
+    };
+    let mut unbounded = ladder.heaps.len();
+    // A level that fails at the full budget mostly fails at a quarter or a half of it, at a tiny part of the cost.
+    let mut halvings = 2;
+    loop {
+        let levels = ladder.levels(bound, unbounded);
+        let full = budget_for(bound, &levels);
+        if full > LARGEST_BUDGET {
+            return Err(InputError::new(format!("moves add too many beans for a table of {bound}")).into());
+        }
+        let is_trial = halvings > 0 && (1..levels.len()).contains(&unbounded);
+        let limit = if is_trial { full >> halvings } else { full } as u32;
+        let task = Task::new(ladder, &levels, limit, budget)?;
+        match solver::solve(&task, levels, limit, convention, patience) {
+            Ok(_) if is_trial => halvings -= 1,
+            Ok(diagram) => return Ok(diagram),
+            Err(Halt::Open(level)) => unbounded = level.into(),
+            Err(Halt::Stopped(stop)) => return Err(stop.into()),
+            Err(Halt::Full) => return Err(Stop::Memory.into()),
+        }
+    }
 }

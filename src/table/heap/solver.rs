@@ -1,251 +1,230 @@
-//! Solves a heap game slice by slice, on hash-consed sets of positions.
-
-use std::hash::BuildHasher;
+//! Solves a heap game slice by slice.
+//!
+//! Fix the heaps above some level, and let `won` be the positions below that a move in one of those heaps wins. The
+//! slice with n heaps on the level is also won where a move in one of them reaches a P-position of slice n − 1, and
+//! what is left is the same problem one level down. Each distinct `won` is solved once.
 
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
-use super::ladder::Ladder;
-use super::steps::{IDENTITY, StepId, Steps};
-use crate::budget::{Budget, Stop};
+use super::agenda::Agenda;
+use super::space::{Halt, Roots, Space, Task};
+use super::steps::StepId;
+use super::store::{Set, Store, View};
+use super::worker::Worker;
+use crate::budget::Stop;
 use crate::game::Convention;
-use crate::table::diagram::{DiagramBuilder, shortest_loop};
+use crate::table::diagram::DiagramBuilder;
 use crate::table::{Diagram, Level, Node, NodeId};
 
-/// Why an attempt ended without a diagram.
-pub enum Setback {
-    /// This level did not become periodic.
-    Open(usize),
-    Stopped(Stop),
-}
+/// A list of slices that has not repeated after twice the length of its `won`, and this many more, is given up.
+const EXTRA_SLICES: usize = 16;
+/// A part of the diagram is handed to other threads once it holds this many new slices.
+const SLICES_PER_JOB: u64 = 64;
+/// The work that a new slice is charged as. Operations are not counted, as their number depends on the threads.
+const WORK_PER_SLICE: u64 = 40;
 
-type Set = u32;
-
-#[derive(Clone, Copy)]
-struct Head {
+/// A set whose slices are being solved.
+struct Frame {
+    won: Set,
     level: usize,
-    /// The budget on a bounded level, and the start of the loop on an unbounded one.
-    detail: u32,
-    length: u32,
+    /// Where its slices start in [`Solver::slices`].
+    first_slice: usize,
+    /// The value of [`Solver::slices_solved`] when it began.
+    began: u64,
 }
 
-pub struct Solver<'a> {
-    ladder: &'a Ladder,
-    costs: &'a [u32],
-    budget: &'a Budget,
-    steps: &'a Steps,
-    moves: Vec<Option<StepId>>,
-    words: Vec<u32>,
-    known: HashTable<Set>,
-    unions: HashMap<(Set, Set), Set>,
-    stepped: HashMap<(StepId, Set), Set>,
+/// The recursion lives here and not on the call stack, so that it can pause while the space is renewed.
+#[derive(Default)]
+struct Solver {
+    frames: Vec<Frame>,
+    slices: Vec<Set>,
+    /// The P-positions for each `won`.
     solved: HashMap<Set, Set>,
-    scratch: Vec<Set>,
-    work: u64,
+    slices_solved: u64,
+    slices_charged: u64,
+    /// How many more slices may be on unbounded levels than on bounded ones.
+    patience: u64,
 }
 
-pub fn solve(
-    ladder: &Ladder,
-    costs: &[u32],
-    convention: Convention,
-    limit: u32,
-    budget: &Budget,
-) -> Result<Diagram, Setback> {
-    let mut steps = Steps::new();
-    let moves = (ladder.options.iter().zip(costs))
-        .map(|(options, &cost)| (!options.is_empty() && cost <= limit).then(|| steps.of_options(options, cost, costs)))
-        .collect();
-    let mut solver = Solver {
-        ladder,
-        costs,
-        budget,
-        steps: &steps,
-        moves,
-        words: vec![0; 2],
-        known: HashTable::new(),
-        unions: HashMap::default(),
-        stepped: HashMap::default(),
-        solved: HashMap::default(),
-        scratch: Vec::new(),
-        work: 0,
-    };
-    let won = solver.stuck(costs.len(), limit, convention == Convention::Misere, &mut HashMap::default());
-    let root = solver.solve(won)?;
-    let levels = ladder.heaps.iter().zip(costs).map(|(&heap, &cost)| Level { heap, cost }).collect();
-    let mut builder = DiagramBuilder::new(levels);
-    let root = solver.export(root, &mut HashMap::default(), &mut builder);
-    Ok(builder.finish(root, limit))
-}
-
-impl Solver<'_> {
-    fn head(&self, set: Set) -> Head {
-        let words = &self.words[set as usize..];
-        Head { level: (words[0] >> 16) as usize, detail: words[0] & 0xffff, length: words[1] }
-    }
-
-    fn child(&self, set: Set, head: Head, count: u32) -> Set {
-        let index =
-            if count < head.length { count } else { head.detail + (count - head.detail) % (head.length - head.detail) };
-        self.words[(set + 2 + index) as usize]
-    }
-
-    /// The set whose children are on the scratch stack from `mark` on.
-    fn make(&mut self, level: usize, mut detail: u32, mark: usize) -> Set {
-        self.work += 1;
-        if self.costs[level] == 0 {
-            let (start, length) = shortest_loop(&self.scratch[mark..], detail as usize);
-            self.scratch.truncate(mark + length);
-            detail = start as u32;
-        } else if self.scratch.len() == mark + 1 {
-            return self.scratch.pop().unwrap_or_default();
-        }
-        let fresh = self.words.len() as Set;
-        self.words.extend([(level as u32) << 16 | detail, (self.scratch.len() - mark) as u32]);
-        self.words.extend(self.scratch.drain(mark..));
-        let words = &self.words;
-        let content = |set: Set| &words[set as usize..][..2 + words[set as usize + 1] as usize];
-        let hash = |set: &Set| FixedState::default().hash_one(content(*set));
-        let set = *self.known.entry(hash(&fresh), |&set| content(set) == content(fresh), hash).or_insert(fresh).get();
-        if set != fresh {
-            self.words.truncate(fresh as usize);
-        }
-        set
-    }
-
-    /// The positions with no move if `wanted`, and otherwise none.
-    fn stuck(&mut self, levels: usize, left: u32, wanted: bool, memo: &mut HashMap<(usize, u32, bool), Set>) -> Set {
-        let Some(level) = self.costs[..levels].iter().rposition(|&cost| cost <= left) else { return wanted.into() };
-        if let Some(&set) = memo.get(&(level, left, wanted)) {
-            return set;
-        }
-        let (cost, mark) = (self.costs[level], self.scratch.len());
-        for count in 0..=left.checked_div(cost).unwrap_or(1) {
-            let wanted = wanted && (count == 0 || self.ladder.options[level].is_empty());
-            let child = self.stuck(level, left - count * cost, wanted, memo);
-            self.scratch.push(child);
-        }
-        let set = self.make(level, if cost == 0 { 1 } else { left }, mark);
-        memo.insert((level, left, wanted), set);
-        set
-    }
-
-    fn union(&mut self, a: Set, b: Set) -> Set {
-        let (a, b) = (a.min(b), a.max(b));
-        if a == b || b < 2 {
-            return b;
-        }
-        if let Some(&set) = self.unions.get(&(a, b)) {
-            return set;
-        }
-        let (first, second, mark) = (self.head(a), self.head(b), self.scratch.len());
-        let detail = first.detail.max(second.detail);
-        let length = match self.costs[first.level] {
-            0 => {
-                let (one, other) = (first.length - first.detail, second.length - second.detail);
-                detail + (1..=other).map(|times| times * one).find(|period| period % other == 0).unwrap_or(one)
+/// The diagram of `task` within the budget `limit`. It never fails with [`Halt::Full`].
+pub fn solve(task: &Task<'_>, levels: Vec<Level>, limit: u32, rule: Convention, patience: u64) -> Result<Diagram, Halt> {
+    let mut space = Space::new(task)?;
+    let mut state = (Solver { patience, ..Solver::default() }, Agenda::default());
+    loop {
+        let (solver, agenda) = &mut state;
+        let result = agenda.beside(&space, |agenda| {
+            let mut worker = Worker::new(&space);
+            if solver.frames.is_empty() {
+                let won = stuck(&mut worker, levels.len(), limit, rule == Convention::Misere, &mut HashMap::default())?;
+                solver.enter(won, &space.store);
             }
-            _ => first.length,
+            solver.advance(&mut worker, agenda)
+        });
+        match result {
+            Err(Halt::Full) => space = space.renew(&mut state)?,
+            Err(halt) => return Err(halt),
+            Ok(root) => {
+                let store = space.into_store();
+                let mut builder = DiagramBuilder::new(levels);
+                let root = export(task, &store, root, &mut HashMap::default(), &mut builder)?;
+                return Ok(builder.finish(root, limit));
+            }
+        }
+    }
+}
+
+impl Solver {
+    /// Solves `won` as the next slice, at once if it is known.
+    fn enter(&mut self, won: Set, store: &Store<'_>) {
+        match if won < 2 { Some(1 - won) } else { self.solved.get(&won).copied() } {
+            Some(slice) => self.slices.push(slice),
+            None => {
+                let level = store.view(won).head.level();
+                self.frames.push(Frame { won, level, first_slice: self.slices.len(), began: self.slices_solved });
+            }
+        }
+    }
+
+    fn advance(&mut self, worker: &mut Worker<'_>, agenda: Option<&Agenda>) -> Result<Set, Halt> {
+        let space = worker.space;
+        while let Some(frame) = self.frames.last() {
+            let (won, slices) = (space.store.view(frame.won), &self.slices[frame.first_slice..]);
+            if let Some(set) = whole(worker, won, slices)? {
+                self.leave(set, space, agenda)?;
+                continue;
+            }
+            let mut next = won.child(slices.len());
+            if let (Some(moves), Some(&previous)) = (space.task.moves[frame.level], slices.last()) {
+                let by_own_move = worker.undo(moves, previous)?;
+                next = worker.union(next, by_own_move)?;
+                if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
+                    agenda.cancel(frame.level);
+                }
+            }
+            self.enter(next, &space.store);
+        }
+        Ok(self.slices[0])
+    }
+
+    /// Ends the last frame, whose P-positions are `set`.
+    fn leave(&mut self, set: Set, space: &Space<'_>, agenda: Option<&Agenda>) -> Result<(), Halt> {
+        let Some(frame) = self.frames.pop() else { return Ok(()) };
+        let length = self.slices.drain(frame.first_slice..).len() as u64;
+        self.slices.push(set);
+        if self.solved.len() == self.solved.capacity() {
+            space.task.budget.reserve(20 * self.solved.len() as u64)?;
+        }
+        self.solved.insert(frame.won, set);
+        self.slices_solved += length;
+        if self.solved.len() % 64 == 0 {
+            space.task.budget.spend(WORK_PER_SLICE * (self.slices_solved - self.slices_charged))?;
+            self.slices_charged = self.slices_solved;
+        }
+        self.patience = match space.task.costs[frame.level] {
+            0 => self.patience.checked_sub(length).ok_or_else(|| self.too_slow_to_close(space.task))?,
+            _ => self.patience + length,
         };
-        for count in 0..length {
-            let child = self.union(self.child(a, first, count), self.child(b, second, count));
-            self.scratch.push(child);
+        if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
+            agenda.add(self.jobs_on(set, space));
         }
-        let set = self.make(first.level, detail, mark);
-        self.unions.insert((a, b), set);
-        set
+        Ok(())
     }
 
-    fn step(&mut self, id: StepId, set: Set) -> Set {
-        if id == IDENTITY || set < 2 {
-            return set;
-        }
-        let (step, head) = (self.steps.get(id), self.head(set));
-        let cost = self.costs[head.level];
-        if cost == 0 && step.height == 0 {
-            return set;
-        }
-        if let Some(&result) = self.stepped.get(&(id, set)) {
-            return result;
-        }
-        let detail = if cost == 0 { head.detail } else { head.detail - step.drop };
-        let mark = self.scratch.len();
-        for count in 0..detail.checked_div(cost).map_or(head.length, |most| most + 1) {
-            let child = if step.height as usize == head.level + 1 {
-                let mut all = None;
-                for &(parts, below) in &step.branches {
-                    let one = self.step(below, self.child(set, head, count + parts));
-                    all = Some(all.map_or(one, |all| self.union(all, one)));
-                }
-                all.unwrap_or_default()
-            } else {
-                self.step(id, self.child(set, head, count))
-            };
-            self.scratch.push(child);
-        }
-        let result = self.make(head.level, detail, mark);
-        self.stepped.insert((id, set), result);
-        result
+    /// Blames a quarter of the unbounded levels that are in play, so that a few attempts find a number that works.
+    fn too_slow_to_close(&self, task: &Task<'_>) -> Halt {
+        let in_play = self.frames.iter().zip(self.frames.iter().skip(1)).find(|(a, b)| a.first_slice < b.first_slice);
+        let unbounded = task.costs.partition_point(|&cost| cost == 0);
+        Halt::Open((in_play.map_or(unbounded, |(frame, _)| frame.level.min(unbounded)) * 3 / 4) as u16)
     }
 
-    /// The P-positions, given those that are `won` by a move in a larger heap.
-    fn solve(&mut self, won: Set) -> Result<Set, Setback> {
-        if won < 2 {
-            return Ok(1 - won);
-        }
-        if let Some(&set) = self.solved.get(&won) {
-            return Ok(set);
-        }
-        if self.work > 10_000 {
-            self.budget.spend(std::mem::take(&mut self.work) * 3).map_err(Setback::Stopped)?;
-        }
-        let (head, mark) = (self.head(won), self.scratch.len());
-        let unbounded = self.costs[head.level] == 0;
-        let mut detail = head.detail;
-        for count in 0.. {
-            let mut slice_won = self.child(won, head, count);
-            if let Some(moves) = self.moves[head.level].filter(|_| count > 0) {
-                let by_own_move = self.step(moves, self.scratch[self.scratch.len() - 1]);
-                slice_won = self.union(slice_won, by_own_move);
-            }
-            let slice = self.solve(slice_won)?;
-            if unbounded {
-                let mut in_phase = (head.detail..count)
-                    .rev()
-                    .skip((head.length - head.detail - 1) as usize)
-                    .step_by((head.length - head.detail) as usize);
-                if let Some(start) = in_phase.find(|&earlier| self.scratch[mark + earlier as usize] == slice) {
-                    detail = start;
-                    break;
-                }
-                if count > (2 * head.length + 16).min(4096) {
-                    return Err(Setback::Open(head.level));
-                }
-            }
-            self.scratch.push(slice);
-            if !unbounded && count + 1 == head.length {
-                break;
-            }
-        }
-        let set = self.make(head.level, detail, mark);
-        self.solved.insert(won, set);
-        Ok(set)
+    /// What the frames that are waiting will undo on `set`, a finished part of their slices.
+    fn jobs_on(&self, set: Set, space: &Space<'_>) -> impl Iterator<Item = (usize, StepId, Set)> {
+        let (head, steps) = (space.store.view(set).head, &space.task.steps);
+        self.frames.iter().filter_map(move |frame| {
+            let step = steps.within(space.task.moves[frame.level]?, head.level())?;
+            head.budget().is_none_or(|budget| budget >= steps.get(step).drop).then_some((frame.level, step, set))
+        })
+    }
+}
+
+impl Roots for (Solver, Agenda) {
+    fn words(&self) -> usize {
+        2 * (self.0.slices_solved as usize + self.0.solved.len())
     }
 
-    fn export(&self, set: Set, ids: &mut HashMap<Set, NodeId>, builder: &mut DiagramBuilder) -> NodeId {
-        if set < 2 {
-            return set;
+    fn rename(&mut self, mut rename: impl FnMut(Set) -> Result<Set, Stop>) -> Result<(), Stop> {
+        let (solver, agenda) = self;
+        let pairs = std::mem::take(&mut solver.solved).into_iter();
+        solver.solved.reserve(pairs.len());
+        for (won, set) in pairs {
+            solver.solved.insert(rename(won)?, rename(set)?);
         }
-        if let Some(&id) = ids.get(&set) {
-            return id;
+        for set in solver.frames.iter_mut().map(|frame| &mut frame.won).chain(&mut solver.slices).chain(agenda.sets()) {
+            *set = rename(*set)?;
         }
-        let head = self.head(set);
-        let children: Vec<_> =
-            (0..head.length).map(|count| self.export(self.child(set, head, count), ids, builder)).collect();
-        let (budget, loop_start) =
-            if self.costs[head.level] == 0 { (0, Some(head.detail as usize)) } else { (head.detail, None) };
-        let id = builder.add(Node { variable: head.level, budget, loop_start, children: &children });
-        ids.insert(set, id);
-        id
+        Ok(())
     }
+}
+
+/// The set made of `slices`, if they are all that `won` needs.
+fn whole(worker: &mut Worker<'_>, won: View<'_>, slices: &[Set]) -> Result<Option<Set>, Halt> {
+    let level = won.head.level();
+    if let Some(budget) = won.head.budget() {
+        return (slices.len() == won.length()).then(|| worker.bounded(level, budget, slices)).transpose();
+    }
+    if slices.len() > 2 * won.length() + EXTRA_SLICES {
+        return Err(Halt::Open(level as u16));
+    }
+    // A slice depends only on the one before and on its child of `won`, so one repeat of both repeats for ever.
+    let Some((last, earlier)) = slices.split_last() else { return Ok(None) };
+    let mut in_phase = (won.head.loop_start()..=earlier.len()).rev().step_by(won.period()).skip(1);
+    in_phase.find(|&count| earlier[count] == *last).map(|start| worker.unbounded(level, start, earlier)).transpose()
+}
+
+/// Over the lowest `levels` and within `left`: the positions that have no move if `wanted`, and otherwise none.
+fn stuck(
+    worker: &mut Worker<'_>,
+    levels: usize,
+    left: u32,
+    wanted: bool,
+    known: &mut HashMap<(usize, u32, bool), Set>,
+) -> Result<Set, Halt> {
+    let task = worker.space.task;
+    let Some(level) = task.costs[..levels].iter().rposition(|&cost| cost <= left) else { return Ok(wanted.into()) };
+    let cost = task.costs[level];
+    let left = if cost == 0 { 0 } else { left };
+    if let Some(&set) = known.get(&(level, left, wanted)) {
+        return Ok(set);
+    }
+    task.budget.check()?;
+    let mut children = Vec::new();
+    for count in 0..=left.checked_div(cost).unwrap_or(1) {
+        let wanted = wanted && (count == 0 || task.moves[level].is_none());
+        children.push(stuck(worker, level, left - count * cost, wanted, known)?);
+    }
+    let set = if cost == 0 { worker.unbounded(level, 1, &children) } else { worker.bounded(level, left, &children) }?;
+    known.insert((level, left, wanted), set);
+    Ok(set)
+}
+
+/// Copies `set` out, numbering nodes in an order that depends on nothing but the set.
+fn export(
+    task: &Task<'_>,
+    store: &Store<'_>,
+    set: Set,
+    ids: &mut HashMap<Set, NodeId>,
+    builder: &mut DiagramBuilder,
+) -> Result<NodeId, Stop> {
+    if let Some(id) = if set < 2 { Some(set) } else { ids.get(&set).copied() } {
+        return Ok(id);
+    }
+    let view = store.view(set);
+    let children: Vec<_> = view.children().map(|child| export(task, store, child, ids, builder)).collect::<Result<_, _>>()?;
+    let (budget, loop_start) = view.head.budget().map_or((0, Some(view.head.loop_start())), |budget| (budget, None));
+    let id = builder.add(Node { variable: view.head.level(), budget, loop_start, children: &children });
+    ids.insert(set, id);
+    if id % 1024 == 0 {
+        task.budget.check()?;
+    }
+    Ok(id)
 }

@@ -11,11 +11,11 @@ pub const IDENTITY: StepId = 0;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Step {
     /// One more than the highest level that an option has a part on, or 0 if none has any.
-    pub height: u32,
+    pub height: usize,
     /// How much less budget the result has than the argument.
     pub drop: u32,
     /// For each number of parts on that level, what the options with so many do below it.
-    pub branches: Vec<(u32, StepId)>,
+    pub branches: Vec<(usize, StepId)>,
 }
 
 pub struct Steps {
@@ -32,6 +32,18 @@ impl Steps {
 
     pub fn get(&self, id: StepId) -> &Step {
         &self.list[id as usize]
+    }
+
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// What remains of a step for the options that have no part above `level`, if there are any.
+    pub fn within(&self, mut id: StepId, level: usize) -> Option<StepId> {
+        while self.get(id).height > level + 1 {
+            id = self.get(id).branches.first().filter(|(parts, _)| *parts == 0)?.1;
+        }
+        Some(id)
     }
 
     fn add(&mut self, step: Step) -> StepId {
@@ -61,8 +73,8 @@ impl Steps {
         for group in options[lower..].chunk_by(|a, b| parts_on_top(a) == parts_on_top(b)) {
             let parts = parts_on_top(group[0]);
             let rests: Vec<_> = group.iter().map(|option| &option[parts..]).collect();
-            branches.push((parts as u32, self.of_sorted(&rests, drop - parts as u32 * costs[top as usize], costs)));
+            branches.push((parts, self.of_sorted(&rests, drop - parts as u32 * costs[top as usize], costs)));
         }
-        self.add(Step { height: u32::from(top) + 1, drop, branches })
+        self.add(Step { height: usize::from(top) + 1, drop, branches })
     }
 }

@@ -1,0 +1,158 @@
+//! What the threads of one tabulation share, and how it grows and frees its dead nodes.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::ladder::Ladder;
+use super::memo::Memo;
+use super::steps::{StepId, Steps};
+use super::store::{Set, Store};
+use crate::budget::{Budget, Stop};
+use crate::table::Level;
+
+/// Sizes of the arena, as powers of two: the first, the least at which dead nodes are freed unforced, and the last.
+const FIRST_BITS: u32 = 14;
+const COLLECTING_BITS: u32 = 26;
+const MOST_BITS: u32 = 30;
+/// After a collection the arena is this many times as large as what survives, memory allowing.
+const HEADROOM: usize = 6;
+
+/// Why an operation was abandoned.
+#[derive(Clone, Copy, Debug)]
+pub enum Halt {
+    /// The space must be renewed.
+    Full,
+    /// This level does not become periodic.
+    Open(u16),
+    Stopped(Stop),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// What is to be tabulated.
+pub struct Task<'a> {
+    pub costs: Vec<u32>,
+    pub steps: Steps,
+    /// For each level, the step of all its options, if it has any.
+    pub moves: Vec<Option<StepId>>,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(ladder: &Ladder, levels: &[Level], limit: u32, budget: &'a Budget) -> Result<Self, Stop> {
+        let costs: Vec<u32> = levels.iter().map(|level| level.cost).collect();
+        let (mut steps, mut moves) = (Steps::new(), Vec::new());
+        for (options, &cost) in ladder.options.iter().zip(&costs) {
+            budget.spend(options.len() as u64)?;
+            moves.push((!options.is_empty() && cost <= limit).then(|| steps.of_options(options, cost, &costs)));
+        }
+        Ok(Self { costs, steps, moves, budget })
+    }
+}
+
+/// Whatever holds sets across a renewal of the space.
+pub trait Roots {
+    /// About the most words that the sets can take.
+    fn words(&self) -> usize;
+
+    /// Replaces each set by its new name.
+    fn rename(&mut self, rename: impl FnMut(Set) -> Result<Set, Stop>) -> Result<(), Stop>;
+}
+
+pub struct Space<'a> {
+    pub task: &'a Task<'a>,
+    pub store: Store<'a>,
+    pub unions: Memo,
+    pub undone: Memo,
+    id_bits: u32,
+    operations: AtomicUsize,
+    closing: AtomicBool,
+}
+
+impl<'a> Space<'a> {
+    pub fn new(task: &'a Task<'a>) -> Result<Self, Stop> {
+        let id_bits = FIRST_BITS.max(task.steps.count().ilog2() + 1);
+        Self::around(task, Store::new(&task.costs, id_bits)?, id_bits)
+    }
+
+    fn around(task: &'a Task<'a>, store: Store<'a>, id_bits: u32) -> Result<Self, Stop> {
+        let memo = || Memo::new(slot_bits(id_bits), id_bits);
+        Ok(Self { task, store, unions: memo()?, undone: memo()?, id_bits, operations: 0.into(), closing: false.into() })
+    }
+
+    /// The sets, for reading only. Everything else is freed.
+    pub fn into_store(mut self) -> Store<'a> {
+        self.store.retire();
+        self.store
+    }
+
+    /// Whether there is enough to do for more threads to pay.
+    pub fn is_large(&self) -> bool {
+        self.id_bits > 18
+    }
+
+    /// Makes every operation under way halt soon.
+    pub fn close(&self) {
+        self.closing.store(true, Relaxed);
+    }
+
+    /// Records `operations`, and halts at a limit or when they have crowded the caches.
+    pub fn poll(&self, operations: usize) -> Result<(), Halt> {
+        self.task.budget.check()?;
+        let done = self.operations.fetch_add(operations, Relaxed);
+        let crowded = self.id_bits < COLLECTING_BITS && done >> slot_bits(self.id_bits) > 1;
+        if (crowded && self.affords(self.id_bits + 1)) || self.closing.load(Relaxed) { Err(Halt::Full) } else { Ok(()) }
+    }
+
+    /// Whether a space of `id_bits` fits in place of this one, with this one's arena beside it for a while.
+    fn affords(&self, id_bits: u32) -> bool {
+        let bytes = |bits: u32| (6_u64 << bits) + (16 << slot_bits(bits));
+        let added = (bytes(id_bits) + (4 << self.id_bits)).saturating_sub(bytes(self.id_bits));
+        id_bits <= MOST_BITS && self.task.budget.reserve(added).is_ok()
+    }
+
+    /// A space with room. A small one grows and keeps what it has cached; a large one keeps only `roots`.
+    pub fn renew(self, roots: &mut impl Roots) -> Result<Self, Stop> {
+        let mut larger = [self.id_bits + 2, self.id_bits + 1].into_iter();
+        if let Some(id_bits) = larger.find(|&bits| bits <= COLLECTING_BITS && self.affords(bits)) {
+            return self.grow(id_bits);
+        }
+        let wanted = (roots.words() * HEADROOM).next_power_of_two().ilog2();
+        let id_bits = (self.id_bits + 1..=wanted).rev().find(|&bits| self.affords(bits)).unwrap_or(self.id_bits);
+        self.collect(id_bits, roots)
+    }
+
+    fn grow(self, id_bits: u32) -> Result<Self, Stop> {
+        let (task, slot_bits) = (self.task, slot_bits(id_bits));
+        let store = self.store.grown(id_bits, task.budget)?;
+        let unions = self.unions.resized(slot_bits, id_bits, task.budget)?;
+        let undone = self.undone.resized(slot_bits, id_bits, task.budget)?;
+        Ok(Self { task, store, unions, undone, id_bits, operations: 0.into(), closing: false.into() })
+    }
+
+    fn collect(self, id_bits: u32, roots: &mut impl Roots) -> Result<Self, Stop> {
+        let (task, old) = (self.task, self.into_store());
+        let (store, mut room, mut moved) = (Store::new(&task.costs, id_bits)?, 0..0, 0_usize);
+        roots.rename(|set| {
+            moved += 1;
+            if moved % 256 == 0 {
+                task.budget.check()?;
+            }
+            old.move_to(&store, set, &mut room).ok_or(Stop::Memory)
+        })?;
+        drop(old);
+        // With less room than this, the time would go into collecting again and again.
+        if room.end > 1 << (id_bits - 1) {
+            return Err(Stop::Memory);
+        }
+        Self::around(task, store, id_bits)
+    }
+}
+
+fn slot_bits(id_bits: u32) -> u32 {
+    if id_bits < COLLECTING_BITS { id_bits - 2 } else { id_bits - 3 }
+}

@@ -1,0 +1,215 @@
+//! Sets of positions, each stored once, in an arena that threads share without locks.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+
+use super::pages::{prefetch, zeroed};
+use crate::budget::{Budget, Stop};
+
+/// A set of positions: 0 and 1 are the leaves, and any other is the place of its node in the arena.
+pub type Set = u32;
+
+/// The most children that a node of an unbounded level can have.
+pub const LONGEST_LOOP: usize = (1 << 10) - 1;
+/// The largest budget that a node can have.
+pub const LARGEST_BUDGET: u64 = (1 << 20) - 1;
+/// The words that a thread takes from the arena at a time.
+const CHUNK: usize = 1 << 10;
+/// No node takes fewer words, which keeps the index at most two thirds full.
+const SMALLEST_NODE: usize = 3;
+/// Stands for the head of a node that has been copied. No level is high enough to have it.
+const MOVED: u32 = u32::MAX;
+
+/// The first word of a node: its level, and its budget or (on an unbounded level) its loop start and length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Head(u32);
+
+impl Head {
+    pub fn bounded(level: usize, budget: u32) -> Self {
+        Self((level as u32) << 21 | budget)
+    }
+
+    pub fn unbounded(level: usize, loop_start: usize, length: usize) -> Self {
+        Self((level << 21 | 1 << 20 | loop_start << 10 | length) as u32)
+    }
+
+    pub fn level(self) -> usize {
+        (self.0 >> 21) as usize
+    }
+
+    pub fn budget(self) -> Option<u32> {
+        (self.0 >> 20 & 1 == 0).then_some(self.0 & LARGEST_BUDGET as u32)
+    }
+
+    /// Only for an unbounded level.
+    pub fn loop_start(self) -> usize {
+        self.0 as usize >> 10 & LONGEST_LOOP
+    }
+}
+
+/// A node, as it lies in the arena.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub head: Head,
+    words: &'a [AtomicU32],
+}
+
+impl<'a> View<'a> {
+    pub fn length(self) -> usize {
+        self.words.len()
+    }
+
+    /// Only for an unbounded level.
+    pub fn period(self) -> usize {
+        self.length() - self.head.loop_start()
+    }
+
+    /// The child for `count` heaps, which must be within the budget.
+    #[inline(always)]
+    pub fn child(self, count: usize) -> Set {
+        let round_the_loop = || &self.words[self.head.loop_start() + (count - self.length()) % self.period()];
+        self.words.get(count).unwrap_or_else(round_the_loop).load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn children(self) -> impl Iterator<Item = Set> + use<'a> {
+        self.words.iter().map(|word| word.load(Relaxed))
+    }
+}
+
+pub struct Store<'a> {
+    costs: &'a [u32],
+    words: Vec<AtomicU32>,
+    taken: AtomicUsize,
+    /// Open addressing. An entry is a set, with some bits of its hash in the bits that no set uses.
+    index: Vec<AtomicU32>,
+    id_bits: u32,
+}
+
+impl<'a> Store<'a> {
+    /// An arena of `2^id_bits` words.
+    pub fn new(costs: &'a [u32], id_bits: u32) -> Result<Self, Stop> {
+        Ok(Self { costs, words: zeroed(id_bits)?, taken: AtomicUsize::new(2), index: zeroed(id_bits - 1)?, id_bits })
+    }
+
+    /// The same sets under the same names, in a larger arena.
+    pub fn grown(self, id_bits: u32, budget: &Budget) -> Result<Self, Stop> {
+        let Self { costs, mut words, index, .. } = self;
+        // Marking where nodes start lets them be read in order, which is many times faster than through the index.
+        let mut starts = vec![0_u64; words.len() / 64];
+        for entry in index.into_iter().map(AtomicU32::into_inner).filter(|&entry| entry != 0) {
+            let set = entry as usize & (words.len() - 1);
+            starts[set / 64] |= 1 << (set % 64);
+        }
+        let mut grown = Self::new(costs, id_bits)?;
+        words.truncate(self.taken.into_inner());
+        *grown.taken.get_mut() = words.len();
+        grown.words.iter_mut().zip(words).for_each(|(word, old)| *word = old);
+        let mut entries = Vec::new();
+        for (block, starts) in starts.chunks(64).enumerate() {
+            for (offset, mut bits) in (block as Set * 4096..).step_by(64).zip(starts.iter().copied()) {
+                while bits != 0 {
+                    let set = offset + bits.trailing_zeros();
+                    bits &= bits - 1;
+                    let node = grown.view(set);
+                    let (place, tag) = grown.locate(node.head, node.children());
+                    prefetch(&grown.index[place]);
+                    entries.push((place, tag | set));
+                }
+            }
+            for (mut place, entry) in entries.drain(..) {
+                while *grown.index[place].get_mut() != 0 {
+                    place = (place + 1) & (grown.index.len() - 1);
+                }
+                *grown.index[place].get_mut() = entry;
+            }
+            budget.check()?;
+        }
+        Ok(grown)
+    }
+
+    /// Frees the index, after which sets can be read but not made.
+    pub fn retire(&mut self) {
+        self.index = Vec::new();
+    }
+
+    /// The name of `set` in `target`, to which it is copied unless it was already. It must not be read here again.
+    pub fn move_to(&self, target: &Self, set: Set, room: &mut Range<usize>) -> Option<Set> {
+        if set < 2 {
+            return Some(set);
+        }
+        let [head, forward] = [0, 1].map(|offset| &self.words[set as usize + offset]);
+        if head.load(Relaxed) != MOVED {
+            let node = self.view(set);
+            let children: Option<Vec<_>> = node.children().map(|child| self.move_to(target, child, room)).collect();
+            forward.store(target.intern(node.head, &children?, room)?, Relaxed);
+            head.store(MOVED, Relaxed);
+        }
+        Some(forward.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, set: Set) {
+        prefetch(&self.words[set as usize]);
+    }
+
+    #[inline(always)]
+    pub fn view(&self, set: Set) -> View<'_> {
+        let head = Head(self.words[set as usize].load(Relaxed));
+        let length = match head.budget() {
+            Some(budget) => (budget / self.costs[head.level()]) as usize + 1,
+            None => head.0 as usize & LONGEST_LOOP,
+        };
+        View { head, words: &self.words[set as usize + 1..][..length] }
+    }
+
+    /// The set with this node, or `None` if the arena is full. `room` is the calling thread's part of the arena.
+    #[inline]
+    pub fn intern(&self, head: Head, children: &[Set], room: &mut Range<usize>) -> Option<Set> {
+        let (mut place, tag) = self.locate(head, children.iter().copied());
+        loop {
+            let mut entry = self.index[place].load(Acquire);
+            if entry == 0 {
+                let size = SMALLEST_NODE.max(1 + children.len());
+                let set = self.write(head, children, size, room)?;
+                match self.index[place].compare_exchange(0, tag | set, AcqRel, Acquire) {
+                    Ok(_) => {
+                        room.start += size;
+                        return Some(set);
+                    }
+                    Err(rival) => entry = rival,
+                }
+            }
+            let set = entry ^ tag;
+            if set >> self.id_bits == 0 && self.holds(set, head, children) {
+                return Some(set);
+            }
+            place = (place + 1) & (self.index.len() - 1);
+        }
+    }
+
+    /// Where in the index the search for a node starts, and the tag of its entry.
+    #[inline(always)]
+    fn locate(&self, head: Head, children: impl Iterator<Item = Set>) -> (usize, u32) {
+        let mix = |hash: u64, word: u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let hash = children.fold(mix(0, head.0), mix);
+        ((hash >> (65 - self.id_bits)) as usize, (hash >> 24 << self.id_bits) as u32)
+    }
+
+    fn holds(&self, set: Set, head: Head, children: &[Set]) -> bool {
+        let words = &self.words[set as usize..];
+        words[0].load(Relaxed) == head.0 && words[1..].iter().zip(children).all(|(word, &child)| word.load(Relaxed) == child)
+    }
+
+    fn write(&self, head: Head, children: &[Set], size: usize, room: &mut Range<usize>) -> Option<Set> {
+        if room.len() < size {
+            let start = self.taken.fetch_add(size + CHUNK, Relaxed);
+            *room = Some(start..start + size + CHUNK).filter(|room| room.end <= self.words.len())?;
+        }
+        let words = &self.words[room.clone()];
+        words[0].store(head.0, Relaxed);
+        words[1..].iter().zip(children).for_each(|(word, &child)| word.store(child, Relaxed));
+        Some(room.start as Set)
+    }
+}
