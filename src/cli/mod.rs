@@ -20,6 +20,7 @@ mod rerun;
 mod show;
 mod slice;
 mod status;
+mod table;
 mod target;
 mod verify;
 
@@ -76,6 +77,8 @@ enum Command {
     Completions(completions::Args),
     /// Say who wins positions: P if the player to move loses, and N otherwise
     Outcome(outcome::Args),
+    /// Count the positions up to a size, or write them with their outcomes to CSV or Parquet
+    Table(table::Args),
     /// Print the Grundy values of a heap game in normal play, and prove their period
     Grundy(grundy::Args),
     /// Run discover on every game and family of a plan, and write an index of the results
@@ -98,6 +101,7 @@ impl Command {
             Self::Completions(args) => args.run(),
             Self::Outcome(args) => args.run(),
             Self::Batch(args) => args.run(),
+            Self::Table(args) => args.run(),
             Self::Grundy(args) => args.run(),
         }
     }

@@ -105,7 +105,7 @@ impl Diagram {
     }
 
     /// Every node but the leaves, children first.
-    pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Node<'_>)> {
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = (NodeId, Node<'_>)> {
         (2..self.id_count() as NodeId).filter_map(|id| Some((id, self.node(id)?)))
     }
 

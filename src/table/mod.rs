@@ -1,5 +1,6 @@
 //! Exact outcomes. Knows nothing of regions.
 
+mod counts;
 mod dense;
 mod diagram;
 mod facade;
@@ -12,6 +13,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub use counts::positions_by_size;
 pub use dense::Dense;
 pub use diagram::{Diagram, Level, N_LEAF, Node, NodeId, P_LEAF};
 pub use facade::{Bound, Table, TableError};

@@ -48,7 +48,7 @@ impl Table {
     }
 }
 
-fn checksum(bytes: &[u8]) -> [u8; 4] {
+pub(super) fn checksum(bytes: &[u8]) -> [u8; 4] {
     let mut crc = flate2::Crc::new();
     crc.update(bytes);
     crc.sum().to_le_bytes()
@@ -117,7 +117,7 @@ impl Reader<'_> {
             return None;
         }
         let (id_count, root, limit) = (self.word()?, self.word()?, self.word()?);
-        if u64::from(limit) < budget_for(bound, &levels) {
+        if levels.iter().any(|level| level.cost > 0) && u64::from(limit) < budget_for(bound, &levels) {
             return None;
         }
         let mut builder = DiagramBuilder::new(levels);

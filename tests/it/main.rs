@@ -3,3 +3,4 @@
 mod batch;
 mod outcome;
 mod runs;
+mod table;

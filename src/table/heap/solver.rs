@@ -47,7 +47,13 @@ struct Solver {
 }
 
 /// The diagram of `task` within the budget `limit`. It never fails with [`Halt::Full`].
-pub fn solve(task: &Task<'_>, levels: Vec<Level>, limit: u32, rule: Convention, patience: u64) -> Result<Diagram, Halt> {
+pub fn solve(
+    task: &Task<'_>,
+    levels: Vec<Level>,
+    limit: u32,
+    rule: Convention,
+    patience: u64,
+) -> Result<Diagram, Halt> {
     let mut space = Space::new(task)?;
     let mut state = (Solver { patience, ..Solver::default() }, Agenda::default());
     loop {
@@ -219,7 +225,8 @@ fn export(
         return Ok(id);
     }
     let view = store.view(set);
-    let children: Vec<_> = view.children().map(|child| export(task, store, child, ids, builder)).collect::<Result<_, _>>()?;
+    let children: Vec<_> =
+        view.children().map(|child| export(task, store, child, ids, builder)).collect::<Result<_, _>>()?;
     let (budget, loop_start) = view.head.budget().map_or((0, Some(view.head.loop_start())), |budget| (budget, None));
     let id = builder.add(Node { variable: view.head.level(), budget, loop_start, children: &children });
     ids.insert(set, id);

@@ -199,7 +199,8 @@ impl<'a> Store<'a> {
 
     fn holds(&self, set: Set, head: Head, children: &[Set]) -> bool {
         let words = &self.words[set as usize..];
-        words[0].load(Relaxed) == head.0 && words[1..].iter().zip(children).all(|(word, &child)| word.load(Relaxed) == child)
+        words[0].load(Relaxed) == head.0
+            && words[1..].iter().zip(children).all(|(word, &child)| word.load(Relaxed) == child)
     }
 
     fn write(&self, head: Head, children: &[Set], size: usize, room: &mut Range<usize>) -> Option<Set> {

@@ -1,0 +1,74 @@
+//! `table`, as a user runs it.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use polars::prelude::{CsvWriter, ParquetReader, SerReader, SerWriter};
+
+/// The exit code, standard output and standard error of `table` with arguments that hold no spaces.
+fn table(folder: &Path, arguments: &str) -> (i32, String, String) {
+    let output = cargo_bin_cmd!("nimstrata").current_dir(folder).arg("table").args(arguments.split(' ')).output();
+    let output = output.unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), out, err)
+}
+
+#[test]
+fn counts_match_the_reference_on_any_number_of_threads() {
+    for jobs in [1, 3] {
+        let (code, out, err) = table(Path::new("."), &format!("beans --max-size 120 --counts --jobs {jobs}"));
+        assert_eq!((code, out.as_str()), (0, include_str!("../data/beans-counts.csv")));
+        assert!(err.contains("misère"), "{err}");
+    }
+}
+
+#[test]
+fn counts_go_past_64_bits() {
+    let (code, out, _) = table(Path::new("."), "0.3 --normal --max-size 500 --counts");
+    // Every move takes one bean, so the P-positions are those of even size: here, all partitions of 500.
+    assert_eq!((code, out.lines().last()), (0, Some("500,2300165032574323995027,2300165032574323995027")));
+}
+
+#[test]
+fn both_formats_hold_the_rows_that_are_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = ["beans --max-size 30", "beans --family 2.6.50 --max-size 20", "beans --max-size 0"];
+    let others =
+        ["circular-nim:4,2 --max-size 9", "nim:3 --family 1.3 --max-size 6", "graph:C4 --start 1 --max-size 5"];
+    for case in cases.into_iter().chain(others) {
+        let (code, counts, err) = table(folder.path(), &format!("{case} --counts --out t.CSV"));
+        assert_eq!(code, 0, "{err}");
+        assert_eq!(table(folder.path(), &format!("{case} --out t.parquet")).0, 0);
+        let rows = fs::read_to_string(folder.path().join("t.CSV")).unwrap();
+        let sum = |column| {
+            counts.lines().skip(1).map(|row| row.split(',').nth(column).unwrap().parse::<usize>().unwrap()).sum()
+        };
+        let p_rows = rows.lines().filter(|row| row.ends_with('P')).count();
+        assert_eq!((rows.lines().count() - 1, p_rows), (sum(1), sum(2)), "{case}");
+        let mut frame = ParquetReader::new(fs::File::open(folder.path().join("t.parquet")).unwrap()).finish().unwrap();
+        let mut as_text = Vec::new();
+        CsvWriter::new(&mut as_text).finish(&mut frame).unwrap();
+        assert!(as_text == rows.as_bytes(), "{case}");
+    }
+}
+
+#[test]
+fn refusals_name_their_cause_and_leave_old_files_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.csv"), "kept").unwrap();
+    for (arguments, expected, cause) in [
+        ("beans --max-size 100 --out old.csv", 2, "1642992568 rows"),
+        ("beans --max-size 9 --out t.xlsx", 2, ".csv or .parquet"),
+        ("beans --max-size 9 --out missing/t.csv", 2, "missing/t.csv"),
+        ("beans --max-size 2000 --counts", 2, "limit of 1024"),
+        ("beans --max-size 9", 2, "--counts"),
+        ("beans --family 32 --max-size 900 --out old.csv --time-limit 1s", 3, "time limit"),
+        ("beans --max-size 400 --counts --memory-limit 50M", 3, "memory limit"),
+    ] {
+        let (code, out, err) = table(folder.path(), arguments);
+        assert!(code == expected && out.is_empty() && err.contains(cause), "{arguments}: {code} {err}");
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("old.csv")).unwrap(), "kept");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
