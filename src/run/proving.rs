@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::climb::{Climb, Proof, climb};
 use super::corollaries::{IfWrong, for_one_proof};
-use super::deepen;
+use super::deepen::{self, Unproved};
 use super::folder::{Entry, ProofRecord, Record, State, Topic};
 use super::session::Session;
 use super::{Discovery, Event, Evidence, Finding, ProofProgress, RunError, Rung, Status};
@@ -12,6 +12,7 @@ use crate::budget::{Budget, Stop};
 use crate::certificate::{self, Certificate, Rejection};
 use crate::game::{Game, Kind};
 use crate::prove::{Prover, Undecided, Verdict};
+use crate::table::TableError;
 
 /// Hands a certificate that was just found to the checker. `None` if the checker rejects it.
 pub fn checked(game: &Game, certificate: Certificate, budget: &Budget) -> Result<Option<Proof>, Stop> {
@@ -47,7 +48,8 @@ impl Session<'_> {
         budget.check()?;
         match state.frame.rules()?.0.kind {
             Kind::Heap(_) => self.climb(&state, max_size, if_wrong, budget),
-            _ => self.prove_as_they_stand(budget),
+            _ if max_size.is_some() => self.prove_as_they_stand(budget),
+            _ => self.repair(&state, if_wrong, budget),
         }
     }
 
@@ -123,6 +125,36 @@ impl Session<'_> {
         let evidence = Evidence { stopped, ..Evidence::default() };
         let finding = Finding { scope: frame.split.whole(), status: Status::Failed, formula, evidence };
         Entry::Finding(Record::new(&finding, &frame.variables))
+    }
+
+    fn repair(&self, state: &State, if_wrong: IfWrong, budget: &Budget) -> Result<(), RunError> {
+        (self.events)(Event::Phase("proving, and repairing where the proof breaks".to_owned()));
+        let (game, family) = state.frame.rules()?;
+        let (closure, findings) = (game.closure(family), state.discovery().findings);
+        let (split, guess) = match closure == *family {
+            true => (state.frame.split.clone(), &findings[..]),
+            false => (deepen::default_split(game, &closure, &self.tables, budget)?, &[][..]),
+        };
+        match deepen::prove_by_repair(game, &closure, &split, guess, &self.tables, budget) {
+            Ok(deepen::Proved { certificate, theorem, findings }) => {
+                let record = |finding| Entry::Finding(Record::new(finding, &state.frame.variables));
+                let repaired =
+                    findings.iter().filter(|_| closure == *family && if_wrong == IfWrong::Replace).map(record);
+                self.folder.save_proof(&Proof { certificate, theorem })?;
+                self.folder
+                    .append(&repaired.chain([progress_entry(ProofProgress::default(), false)]).collect::<Vec<_>>())
+            }
+            Err(Unproved::Ended(TableError::Stopped(stop)) | Unproved::Undecided(Undecided::Stopped(stop)))
+                if stop != Stop::Work =>
+            {
+                Err(stop.into())
+            }
+            Err(unproved) => {
+                self.note(format!("no proof: {unproved}"));
+                let progress = ProofProgress { stopped: Some(unproved.to_string()), ..ProofProgress::default() };
+                self.folder.append(&[progress_entry(progress, budget.check().is_ok())])
+            }
+        }
     }
 }
 

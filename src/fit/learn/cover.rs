@@ -75,7 +75,9 @@ pub fn cover(
     while !unsettled.iter().map(|&point| levels.label(point)).all_equal() {
         let kept = known.iter().map(|(cuts, label)| levels.draft(cuts.clone(), *label, &unsettled));
         let (pure, impure): (Vec<_>, Vec<_>) = kept.partition(|draft| levels.is_pure(draft));
-        known.retain(|(cuts, _)| pure.iter().chain(&impure).any(|draft| draft.cuts == *cuts && !draft.covered.is_empty()));
+        known.retain(|(cuts, _)| {
+            pure.iter().chain(&impure).any(|draft| draft.cuts == *cuts && !draft.covered.is_empty())
+        });
         let mut best = pure.into_iter().max_by(|a, b| a.worth().total_cmp(&b.worth()));
         let mut to_beat = best.as_ref().map_or(0.0, |draft| draft.worth() * LOYALTY);
         let labels: &[bool] = if patch && best.is_some() { &[] } else { &[false, true] };
@@ -142,7 +144,13 @@ impl Levels<'_> {
     }
 
     /// The best pure rule for `label` that a beam search finds, if it is worth more than `to_beat`.
-    fn search(&self, label: bool, nearly: Option<&Draft>, unsettled: &[u32], mut to_beat: f64) -> Result<Option<Draft>, Stop> {
+    fn search(
+        &self,
+        label: bool,
+        nearly: Option<&Draft>,
+        unsettled: &[u32],
+        mut to_beat: f64,
+    ) -> Result<Option<Draft>, Stop> {
         let prior = unsettled.iter().filter(|&&point| self.label(point) == label).count() as f64;
         let prior = (prior / unsettled.len() as f64).ln();
         let mut best = None;

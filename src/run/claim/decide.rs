@@ -123,7 +123,9 @@ fn find_theorem(
         let top = summit.top.filter(|_| summit.complete);
         top.map(|top| top.theorem).ok_or(summit.progress.stopped.unwrap_or_default())
     } else {
-        Err("none is known".to_owned())
+        let split = deepen::default_split(game, &closed, tables, budget)?;
+        let proved = deepen::prove_by_repair(game, &closed, &split, &[], tables, budget);
+        proved.map(|proved| proved.theorem).map_err(|unproved| unproved.to_string())
     };
     if found.is_err() {
         budget.check()?;

@@ -110,7 +110,9 @@ fn formula(diagram: &Diagram, leaders: &[usize]) -> Formula {
     for (_, node) in diagram.nodes() {
         let children = node.children.iter().map(|&child| written[child as usize]).collect_vec();
         written.push(match node.loop_start {
-            Some(start) if leaders[node.variable] == node.variable => writer.periodic_cases(node.variable, &children, start),
+            Some(start) if leaders[node.variable] == node.variable => {
+                writer.periodic_cases(node.variable, &children, start)
+            }
             _ => children[0],
         });
     }

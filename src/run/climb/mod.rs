@@ -131,7 +131,9 @@ pub fn climb(climb: &Climb) -> Result<Summit, RunError> {
     while !climb.is_complete(summit.top.as_ref()) {
         let started = Instant::now();
         let below = summit.top.as_ref().map(|top| &top.theorem);
-        let proved = below.map_or(0, |below| goal.members().iter().take_while(|heap| below.family().members().contains(heap)).count());
+        let proved = below.map_or(0, |below| {
+            goal.members().iter().take_while(|heap| below.family().members().contains(heap)).count()
+        });
         let Some(&next) = goal.members().get(proved) else {
             summit.progress.stopped = Some(format!("no period was found among the heaps up to {HIGHEST_HEAP}"));
             break;
@@ -162,7 +164,9 @@ pub fn climb(climb: &Climb) -> Result<Summit, RunError> {
 
 impl Climb<'_> {
     fn is_complete(&self, top: Option<&Proof>) -> bool {
-        top.is_some_and(|top| self.closure.map_or(top.theorem.periodic().is_some(), |closure| top.theorem.covers(closure)))
+        top.is_some_and(|top| {
+            self.closure.map_or(top.theorem.periodic().is_some(), |closure| top.theorem.covers(closure))
+        })
     }
 
     /// A theorem that goes beyond the first `proved` heaps of `goal`, and the number of regions that were tried.

@@ -34,7 +34,8 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(theorem: &'a Theorem, budget: &'a Budget) -> Self {
-        let mut search = Self { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
+        let mut search =
+            Self { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
         let variables = theorem.family().members().len();
         let mut rng = Rng::with_seed(0);
         for context in (0..CONTEXTS).filter(|_| variables > 0) {
@@ -85,8 +86,12 @@ impl<'a> Search<'a> {
             }
             let Some((proved_to, to)) = best else { return Ok(None) };
             match reduction(self.theorem, from, to, proved_to, self.budget) {
-                Verdict::Refuted(contexts) => contexts.into_iter().take(1).for_each(|context| self.add_context(context)),
-                Verdict::Proved(proof) if self.theorem.check_reduction(from, to, proved_to, &proof, self.budget).is_ok() => {
+                Verdict::Refuted(contexts) => {
+                    contexts.into_iter().take(1).for_each(|context| self.add_context(context))
+                }
+                Verdict::Proved(proof)
+                    if self.theorem.check_reduction(from, to, proved_to, &proof, self.budget).is_ok() =>
+                {
                     self.found.push(Reduction { from: from.to_vec(), to: to.clone(), proved_to });
                     return Ok(Some(proved_to));
                 }
@@ -99,7 +104,10 @@ impl<'a> Search<'a> {
     fn reach(&mut self, from: &[u32], to: &[u32], least: u32) -> Result<Option<u32>, Stop> {
         let mut apart_at = u32::MAX;
         for context in 0..self.contexts.len() {
-            if apart_at > least && self.contexts[context].0 < apart_at && self.is_p(from, context)? != self.is_p(to, context)? {
+            if apart_at > least
+                && self.contexts[context].0 < apart_at
+                && self.is_p(from, context)? != self.is_p(to, context)?
+            {
                 apart_at = self.contexts[context].0;
             }
         }

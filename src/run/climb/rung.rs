@@ -62,7 +62,13 @@ impl Climb<'_> {
     }
 
     /// Guesses and repairs the region of the family of `table` until it is proved.
-    pub(super) fn repair(&self, learner: &mut Learner, table: &Table, budget: &Budget, rounds: &mut u32) -> Result<Proof, Fall> {
+    pub(super) fn repair(
+        &self,
+        learner: &mut Learner,
+        table: &Table,
+        budget: &Budget,
+        rounds: &mut u32,
+    ) -> Result<Proof, Fall> {
         let family = table.family();
         let prover = Prover::new(self.game, family);
         for _ in 0..MOST_ROUNDS {
@@ -72,15 +78,28 @@ impl Climb<'_> {
             let formula = self.consult(table, |oracle| Ok(learner.guess(oracle, budget)?))?;
             let t1 = t0.elapsed();
             let verdict = prover.attempt(&formula, budget);
-            if std::env::var_os("TRACE").is_some() { eprintln!("  heap {} {} round {rounds}: {} atoms {} forms, guess {t1:.1?} prove {:.1?} refuted {}", family.largest(), table.bound(), formula.atom_count(), true_forms(&formula).len(), t0.elapsed() - t1, if let Verdict::Refuted(b) = &verdict { b.len() } else { 0 }); }
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "  heap {} {} round {rounds}: {} atoms {} forms, guess {t1:.1?} prove {:.1?} refuted {}",
+                    family.largest(),
+                    table.bound(),
+                    formula.atom_count(),
+                    true_forms(&formula).len(),
+                    t0.elapsed() - t1,
+                    if let Verdict::Refuted(b) = &verdict { b.len() } else { 0 }
+                );
+            }
             let broken = match verdict {
                 Verdict::Proved(certificate) => return self.checked(certificate),
                 Verdict::Refuted(broken) => broken,
                 Verdict::Undecided(reason) => return Err(reason.into()),
             };
             // The wrong label is at the position that breaks the step, or at one of its options.
-            let suspects = broken.iter().flat_map(|position| self.game.options(family, position).chain([position.clone()]));
-            let is_wrong = |position: &Vec<u64>| table.outcome(position).is_some_and(|truth| truth.is_p() != formula.holds(position));
+            let suspects =
+                broken.iter().flat_map(|position| self.game.options(family, position).chain([position.clone()]));
+            let is_wrong = |position: &Vec<u64>| {
+                table.outcome(position).is_some_and(|truth| truth.is_p() != formula.holds(position))
+            };
             let wrong = suspects.unique().filter(is_wrong).collect_vec();
             if wrong.is_empty() {
                 return Err(Fall::TooShallow(table.bound()));
