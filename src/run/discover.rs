@@ -147,11 +147,11 @@ impl Work<'_> {
             self.describe(if is_heap { 0.75 } else { 0.5 })?;
             self.seek_theorem(1.0)?;
             self.describe_unless_proved(is_timed)?;
-        } else if is_timed && is_listable(&frame) {
-            // A theorem on a closed family makes all fitting needless, so it gets the first turn.
-            self.seek_theorem(0.4)?;
+        } else if is_timed {
+            // A theorem on a closed or a large family makes all fitting needless, so it gets the first turn.
+            self.seek_theorem(if is_listable(&frame) { 0.4 } else { 0.85 })?;
             if session.state()?.covering_theorem().is_none() {
-                self.describe(0.5)?;
+                self.describe(if is_listable(&frame) { 0.5 } else { 1.0 })?;
                 self.seek_theorem(1.0)?;
                 self.describe_unless_proved(true)?;
             }
@@ -198,7 +198,14 @@ impl Work<'_> {
     }
 
     fn describe(&self, share: f64) -> Result<(), RunError> {
-        self.session.tolerate(self.session.describe(self.fitting(), &self.share_of_time(share)))
+        let (Self { session, job, .. }, budget) = (self, self.share_of_time(share));
+        let is_large = matches!(job.game.kind, Kind::Heap(_)) && !is_listable(&session.folder.topic().frame(None));
+        let in_one_piece = is_large && job.max_size.is_none() && !self.scopes.is_empty();
+        session.tolerate(if in_one_piece {
+            session.conjecture(&budget)
+        } else {
+            session.describe(self.fitting(), &budget)
+        })
     }
 
     /// Spends on the descriptions whatever time a failed search for a proof has left.

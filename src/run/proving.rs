@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::climb::{Climb, Proof, climb};
+use super::climb::{Climb, Proof, climb, conjecture};
 use super::corollaries::{IfWrong, for_one_proof};
 use super::deepen::{self, Unproved};
 use super::folder::{Entry, ProofRecord, Record, State, Topic};
@@ -47,7 +47,7 @@ impl Session<'_> {
         }
         budget.check()?;
         match state.frame.rules()?.0.kind {
-            Kind::Heap(_) => self.climb(&state, max_size, if_wrong, budget),
+            Kind::Heap(_) => self.climb(&state, max_size, budget),
             _ if max_size.is_some() => self.prove_as_they_stand(budget),
             _ => self.repair(&state, if_wrong, budget),
         }
@@ -79,7 +79,7 @@ impl Session<'_> {
         self.folder.append(&[progress_entry(ProofProgress { stopped, ..state.frame.proof.clone() }, false)])
     }
 
-    fn climb(&self, state: &State, max_size: Option<u64>, if_wrong: IfWrong, budget: &Budget) -> Result<(), RunError> {
+    fn climb(&self, state: &State, max_size: Option<u64>, budget: &Budget) -> Result<(), RunError> {
         let (game, family) = state.frame.rules()?;
         let closure = matches!(self.folder.topic(), Topic::Family { .. }).then(|| game.closure(family));
         let progress = RefCell::new(ProofProgress { stopped: None, ..state.frame.proof.clone() });
@@ -96,23 +96,31 @@ impl Session<'_> {
         let stop = summit.stop.filter(|&stop| stop != Stop::Work);
         let exhausted = !summit.complete && stop.is_none() && max_size.is_none();
         let mut entries = Vec::new();
-        match (closure, summit.conjecture) {
-            (Some(closure), Some(conjecture)) if if_wrong == IfWrong::Replace && !is_listable(&state.frame) => {
-                let formula = conjecture.formula.as_ref().map(|formula| game.lift(formula, closure, family));
-                let mut finding = Finding { scope: state.frame.split.whole(), formula, ..conjecture };
-                finding.evidence.misses.retain_mut(|miss| {
-                    game.embed(closure, family, &miss.position).map(|position| miss.position = position).is_some()
-                });
-                if state.parts.iter().all(|part| !part.is_open() || part.finding.status <= finding.status) {
-                    entries.push(Entry::Finding(Record::new(&finding, &state.frame.variables)));
-                }
-            }
-            (None, _) if !summit.complete && stop.is_none() => entries.push(self.no_period(summit.top.as_ref())),
-            _ => {}
+        if closure.is_none() && !summit.complete && stop.is_none() {
+            entries.push(self.no_period(summit.top.as_ref()));
         }
         entries.push(progress_entry(ProofProgress { rungs: progress.take().rungs, ..summit.progress }, exhausted));
         self.folder.append(&entries)?;
         stop.map_or(Ok(()), |stop| Err(stop.into()))
+    }
+
+    /// Describes a heap game's family that has too many subfamilies to list, in one region.
+    pub fn conjecture(&self, budget: &Budget) -> Result<(), RunError> {
+        let state = self.state()?;
+        let (game, family) = state.frame.rules()?;
+        let is_better =
+            |finding: &Finding| state.parts.iter().all(|part| part.is_open() && part.finding.status <= finding.status);
+        if state.least_status().is_settled() {
+            return Ok(());
+        }
+        let (start, tables, events) = (state.proof.as_deref().cloned(), &self.tables, self.events);
+        let climb =
+            Climb { game, closure: None, max_size: None, start, tables, budget, events, on_rung: &|_, _| Ok(()) };
+        let (finding, stop) = conjecture(&climb, family, state.frame.split.whole());
+        if is_better(&finding) {
+            self.folder.append(&[Entry::Finding(Record::new(&finding, &state.frame.variables))])?;
+        }
+        stop.filter(|&stop| stop != Stop::Work).map_or(Ok(()), |stop| Err(stop.into()))
     }
 
     /// The finding for all heap sizes when only the smaller ones are solved.

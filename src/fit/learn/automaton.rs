@@ -101,6 +101,13 @@ pub struct State {
     pub base: usize,
 }
 
+/// In reducing `point`, a part of it gave way to `replacement`, from which `test` tells it apart.
+pub struct Flaw {
+    pub point: Point,
+    pub test: Point,
+    pub replacement: Point,
+}
+
 impl Automaton {
     /// The smallest automaton that `tests` allow, in which the variables marked in `open` are left out.
     pub fn build(tests: &mut Tests, open: &[bool], oracle: &Oracle, budget: &Budget) -> Result<Self, LearnError> {
@@ -185,9 +192,8 @@ impl Automaton {
         self.reduce_with(point, |_, _| ())
     }
 
-    /// A test that tells apart two points which the reduction of `point` confuses, if the label changes on the way.
-    /// It comes with the point that was wrongly put in another's place.
-    pub fn flaw(&self, point: &[u64], oracle: &Oracle) -> Option<(Point, Point)> {
+    /// Where the reduction of `point` changes its label, if it does.
+    pub fn flaw(&self, point: &[u64], oracle: &Oracle) -> Option<Flaw> {
         let label = oracle.label(point)?;
         if oracle.label(&self.reduce(point).1)? == label {
             return None;
@@ -195,7 +201,7 @@ impl Automaton {
         let mut flaw = None;
         self.reduce_with(point, |rest, replacement| {
             if flaw.is_none() && oracle.label(&sum(rest, replacement)) == Some(!label) {
-                flaw = Some((rest.to_vec(), replacement.to_vec()));
+                flaw = Some(Flaw { point: point.to_vec(), test: rest.to_vec(), replacement: replacement.to_vec() });
             }
         });
         flaw

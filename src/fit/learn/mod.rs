@@ -36,6 +36,8 @@ use crate::region::{Form, Formula, NodeId};
 
 /// Random points that must find no flaw in the automaton before it is trusted.
 const AUTOMATON_TRIALS: usize = 20_000;
+/// This many flaws end a test of the automaton early.
+const ENOUGH_FLAWS: usize = 200;
 /// Random points at which a variable must repeat to be taken as periodic.
 const PERIOD_TRIALS: usize = 4_000;
 /// A list is refitted at most this often before it is handed over, settled or not.
@@ -95,7 +97,12 @@ impl Learner {
     /// Prepares for an oracle that knows more.
     pub fn deepen(&mut self) {
         self.tests.forget_labels();
-        self.slices.values_mut().for_each(Slice::reconsider);
+        self.slices.values_mut().for_each(|slice| slice.settled = false);
+    }
+
+    /// The points that shaped the guesses so far, among them every miss.
+    pub fn points(&self) -> impl Iterator<Item = &Point> {
+        self.slices.values().flat_map(Slice::points).chain(&self.lessons)
     }
 
     /// A region that is right at every corrected point, and in which random tests find no fault.
@@ -115,26 +122,9 @@ impl Learner {
                 return Ok(self.formula(&automaton, oracle));
             }
             passes += 1;
-            if std::env::var_os("PASS").is_some() {
-                eprintln!(
-                    "    pass {passes}: {} states {} open {} unsettled, {} forms",
-                    automaton.states.len(),
-                    automaton.open.len(),
-                    unsettled.len(),
-                    forms.len()
-                );
-            }
             let improve =
                 |slice: &mut Slice| slice.improve(&menus, &automaton.open, passes < MAX_PASSES, oracle, budget);
             if unsettled.into_par_iter().map(improve).collect::<Result<Vec<_>, _>>()?.contains(&false) {
-                if std::env::var_os("TRACE").is_some() {
-                    std::fs::write(
-                        "/tmp/x/g.txt",
-                        self.formula(&automaton, oracle)
-                            .show(&(1..=oracle.variables()).map(|v| format!("n{v}")).collect_vec()),
-                    )
-                    .unwrap();
-                }
                 return Err(LearnError::Inseparable);
             }
         }
@@ -165,20 +155,24 @@ impl Learner {
                 }
                 raised(&point, rng.usize(..everything.len()), 1)
             });
-            let (mut flaws, mut confused) = (Vec::new(), HashSet::new());
+            let mut flaws = Vec::new();
             for (index, point) in self.lessons.iter().cloned().chain(trials).enumerate() {
                 budget.spend(12)?;
                 flaws.extend(automaton.flaw(&point, oracle));
-                if flaws.len() >= 200 && index >= self.lessons.len() {
+                if flaws.len() >= ENOUGH_FLAWS && index >= self.lessons.len() {
                     break;
                 }
             }
             // A cheap test can be added to more points before the oracle's depth runs out.
-            flaws.sort_by_cached_key(|(test, _)| (oracle.cost(test), test.iter().sum::<u64>()));
-            flaws.retain(|(test, replacement)| {
-                !confused.contains(replacement) && self.tests.add(test.clone()) && confused.insert(replacement.clone())
-            });
-            if flaws.is_empty() {
+            flaws.sort_by_cached_key(|flaw| (oracle.cost(&flaw.test), flaw.test.iter().sum::<u64>()));
+            let mut mended = HashSet::new();
+            for flaw in flaws {
+                if !mended.contains(&flaw.replacement) && self.tests.add(flaw.test) {
+                    mended.insert(flaw.replacement);
+                    self.lessons.push(flaw.point);
+                }
+            }
+            if mended.is_empty() {
                 return Ok(automaton);
             }
         }
@@ -231,74 +225,6 @@ impl Learner {
                 base,
                 if cases.is_empty() { writer.constant(false) } else { writer.colour_cases(&colours, &cases) },
             );
-        }
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!("  leaders {:?}", automaton.leaders.iter().map(|v| v + 1).collect_vec());
-            eprintln!(
-                "  open {:?} states {} slices {} tests {} points {} rules {} literals {}",
-                automaton.open.iter().map(|v| v + 1).collect_vec(),
-                automaton.states.len(),
-                self.slices.len(),
-                self.tests.points().len(),
-                self.slices.values().map(|s| s.points().count()).sum::<usize>(),
-                self.slices.values().flat_map(|s| s.lists()).map(|l| l.1.rules.len()).sum::<usize>(),
-                self.slices.values().flat_map(|s| s.lists()).flat_map(|l| l.1.literals()).count()
-            );
-            for f in self.facets.forms() {
-                let uses = self
-                    .slices
-                    .values()
-                    .flat_map(|s| s.lists())
-                    .flat_map(|l| l.1.literals())
-                    .filter(|l| matches!(&l.feature, Feature::Form(g) if **g == *f))
-                    .count();
-                eprintln!("      {} uses {uses}", automaton.open.iter().map(|&v| format!("{:2}", f[v])).join(" "));
-            }
-        }
-        if std::env::var_os("LISTS").is_some() {
-            for (base, s) in &self.slices {
-                for (c, l) in s.lists() {
-                    if l.rules.len() < 12 {
-                        continue;
-                    }
-                    eprintln!(
-                        "== base {:?} colour {c} otherwise {}",
-                        base.iter().zip(1..).filter(|x| *x.0 > 0).collect_vec(),
-                        l.otherwise
-                    );
-                    for r in &l.rules {
-                        eprintln!(
-                            "   {} <- {}",
-                            r.label as u8,
-                            r.literals
-                                .iter()
-                                .map(|l| format!(
-                                    "{}{}",
-                                    match &l.feature {
-                                        Feature::Variable(v) => format!("n{}", v + 1),
-                                        Feature::Residue { variable, modulus, .. } =>
-                                            format!("n{}%{modulus}", variable + 1),
-                                        Feature::Form(f) => format!(
-                                            "[{}]",
-                                            automaton
-                                                .open
-                                                .iter()
-                                                .map(|&v| match f[v] {
-                                                    0 => "0",
-                                                    1 => "+",
-                                                    -1 => "-",
-                                                    _ => "X",
-                                                })
-                                                .join("")
-                                        ),
-                                    },
-                                    if l.at_least { format!(">={}", l.bound) } else { format!("<={}", l.bound - 1) }
-                                ))
-                                .join("  ")
-                        );
-                    }
-                }
-            }
         }
         let mut below = automaton.states.iter().map(|state| slices[&automaton.states[state.base].point]).collect_vec();
         for (step, &variable) in automaton.periodic.iter().enumerate().rev() {

@@ -172,8 +172,8 @@ impl Slice {
 pub fn menus(forms: &[Feature], open: &[usize], oracle: &Oracle) -> Vec<Vec<Choice>> {
     let menu = |(reach, moduli): (i64, &[u64])| {
         let variables = open.iter().map(|&variable| {
-            let affordable = oracle.depth.checked_div(oracle.costs[variable]).unwrap_or(oracle.depth) as i64;
-            let reach = (reach * affordable / 16).clamp(2, reach);
+            let affordable = oracle.depth.checked_div(oracle.costs[variable]);
+            let reach = affordable.map_or(reach, |copies| (reach * copies as i64 / 16).clamp(2, reach));
             Choice { feature: Feature::Variable(variable), reach, price: 1.0 }
         });
         let ranked = forms.iter().zip(0..);

@@ -5,6 +5,7 @@
 //! climb that is resumed from a saved theorem goes on exactly as an undisturbed one.
 
 mod all_heaps;
+mod conjecture;
 mod exact;
 mod reductions;
 mod rung;
@@ -14,7 +15,7 @@ mod tests;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Event, Events, Finding, ProofProgress, RunError, Rung, Tables};
+use super::{Event, Events, ProofProgress, RunError, Rung, Tables};
 use crate::budget::{Budget, Stop};
 use crate::certificate::{Certificate, Rejection, Theorem, check};
 use crate::fit::learn::LearnError;
@@ -22,8 +23,10 @@ use crate::game::{Family, Game};
 use crate::prove::Undecided;
 use crate::table::{Bound, Table, TableError};
 
+pub use conjecture::conjecture;
+
 /// The work that one rung may take when there is no time limit, apart from its tables.
-const RUNG_WORK: u64 = 30_000_000;
+const RUNG_WORK: u64 = 20_000_000;
 /// The work that one table may take when there is no time limit.
 const TABLE_WORK: u64 = 30_000_000;
 /// The largest heap that a climb over all heap sizes goes to in search of a period.
@@ -62,8 +65,6 @@ pub struct Summit {
     pub progress: ProofProgress,
     /// The limit that ended the climb, if one did.
     pub stop: Option<Stop>,
-    /// The best description of a large closure that was not proved.
-    pub conjecture: Option<Finding>,
 }
 
 /// Why a rung was not proved.

@@ -16,7 +16,7 @@ use crate::table::{Bound, GrundySequence, Table};
 const FIRST_DEPTH: u64 = 16;
 const FIRST_COPIES: u64 = 9;
 /// How often a rung deepens its table when there is no time limit.
-const DEEPENINGS: u32 = 2;
+pub(super) const DEEPENINGS: u32 = 2;
 /// A region that is still refuted after this many repairs on one table is not converging.
 const MOST_ROUNDS: u32 = 200;
 
