@@ -97,7 +97,7 @@ pub fn checked_moves(heaps: usize, moves: Vec<Move>) -> Result<Kind, (Option<usi
         }
     }
     match falling_weights(heaps, &moves) {
-        Ok(_) => Ok(Kind::Vector { heaps, moves: moves.into_iter().unique().collect() }),
+        Ok(_) => Ok(Kind::Vector { heaps, moves }),
         Err(Endless::Cycle(cycle)) => {
             let repeated = |&(index, times): &(usize, u64)| match times {
                 1 => named(index),

@@ -29,4 +29,4 @@ pub use notation::{FamilyChoice, MAX_HEAP, parse_heaps, show_heaps};
 pub use outcome::{Convention, Outcome};
 pub use rules::{Game, Graph, Kind, Move};
 pub use subfamily::{Pattern, Split};
-pub use termination::{Endless, falling_weights};
+pub use termination::falling_weights;

@@ -12,7 +12,7 @@ use super::graph::{self, EdgeList, MAX_GRAPH};
 use super::notation::{MAX_COUNT, MAX_HEAP};
 use super::vector::MAX_HEAPS;
 use super::{Convention, Game, HeapRules, Kind, Move, Setup};
-use crate::error::InputError;
+use crate::error::{InputError, near_miss};
 use crate::text::{one_line, one_of, plain_toml};
 
 const VERSION: u32 = 1;
@@ -58,7 +58,7 @@ impl Game {
 
 /// Reads a game file. The game is called `file_name` unless the file names it.
 pub fn parse(text: &str, file_name: &str) -> Result<Setup, InputError> {
-    let source = &plain_toml(text);
+    let source = &without_titles(&plain_toml(text));
     let root = Value::document(source, "the game file")?;
     let entries = Value { source, value: &root }.entries("a table")?;
     let get = |key: &str| entries.iter().find(|entry| entry.key == key).map(|entry| entry.value);
@@ -99,11 +99,27 @@ pub fn parse(text: &str, file_name: &str) -> Result<Setup, InputError> {
     Ok(setup)
 }
 
+fn known_keys() -> Vec<&'static str> {
+    let extras = RULE_KEYS.into_iter().flat_map(|(_, extras)| extras.iter().copied());
+    RULE_KEYS.map(|(key, _)| key).into_iter().chain(extras).chain(COMMON_KEYS).unique().collect()
+}
+
+/// The text with any opening lines of plain words made comments. A line like `convention normal` is left to be refused.
+fn without_titles(text: &str) -> String {
+    let is_title = |line: &&str| {
+        let words = line.split([' ', '\t', ':']).filter(|word| !word.trim().is_empty()).collect_vec();
+        let is_setting = matches!(words[..], [key, _] if near_miss(key, COMMON_KEYS).is_some());
+        line.starts_with('#') || !line.contains(['=', '[', '"']) && !is_setting
+    };
+    let mut lines = text.split_inclusive('\n');
+    let titles: String = lines.take_while_ref(is_title).map(|line| format!("#{line}")).collect();
+    titles + &lines.collect::<String>()
+}
+
 /// The one entry that gives the rules, once every key is known to belong with it.
 fn rules_entry<'a, 'b>(entries: &'b [Entry<'a>]) -> Result<&'b Entry<'a>, InputError> {
     let kinds = RULE_KEYS.map(|(key, _)| key);
-    let known = RULE_KEYS.iter().flat_map(|(_, extras)| *extras).chain(&kinds).chain(&COMMON_KEYS);
-    let known = known.copied().unique().collect_vec();
+    let known = known_keys();
     if let Some(stranger) = entries.iter().find(|entry| !known.contains(&entry.key.as_str())) {
         return Err(stranger.unknown(&known));
     }

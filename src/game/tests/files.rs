@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::game::termination::Endless;
 
 fn edges(game: &Game) -> String {
     let Kind::Graph(graph) = &game.kind else { panic!("{} is not a graph game", game.name) };
@@ -77,7 +78,7 @@ fn every_game_reads_back_from_its_toml() {
 fn a_game_file_as_people_save_it_reads_like_a_clean_one() {
     for (saved, clean) in [
         ("\u{FEFF}Octal = 0.070\r\nConvention = “Misère” # it's\r\n", "octal = '0.07'"),
-        ("subtraction = [3.0, 1]", "octal = '0.303'"),
+        ("My own game\n\nsubtraction = [3.0, 1]", "octal = '0.303'"),
         ("moves = [[1, −1], [0, 1]]", "heaps = 2\n[[moves]]\nSubtract = [1, -1]\n[[moves]]\nsubtract = [0, 1]"),
     ] {
         assert_eq!(Game::from_toml(saved).unwrap(), Game::from_toml(clean).unwrap());
@@ -91,6 +92,7 @@ fn bad_game_files_name_their_cause() {
         ("octl = '0.7'", "`octl` is not a key"),
         ("octal = '0.7'\nsubtraction = [1]", "does not go with"),
         ("name = 'x'", "no rules"),
+        ("convention normal\noctal = '0.7'", "not valid TOML"),
         ("subtraction = [0, 1]", "may not end: subtracting 0"),
         ("[options]\n2 = [[1], [2, 1]]", "may not end: a heap does not get smaller in 2 -> [1, 2]"),
         ("moves = [[1, 0], [0, 0]]", "after move 2 (subtract = [0, 0])"),

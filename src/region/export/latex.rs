@@ -136,3 +136,14 @@ pub fn latex_text(text: &str) -> String {
     let text = one_line(text).replace("<=", "≤").replace(">=", "≥");
     text.chars().take(LONGEST).chain(text.chars().nth(LONGEST).map(|_| '…')).map(escape).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(latex_text("\\input{x}\n50% è 中"), r"\textbackslash{}input\{x\} 50\% è (U+4E2D)");
+        assert_eq!(["n12", "at", "a_b2"].map(latex_name), ["n_{12}", r"\mathit{at}", r"\mathit{a\_b}_{2}"]);
+    }
+}

@@ -45,9 +45,13 @@ impl<'a> Header<'a> {
         let lines = text.lines().map(|line| line.trim_matches(is_blank));
         let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
         let is_field = |line: &&str| entry(line).is_some_and(|(key, _)| near_miss(&key, spellings()).is_some());
-        let titles = lines.clone().position(|line| is_field(&line)).unwrap_or(0);
+        let titles = lines.clone().position(|line| is_field(&line) || lacks_its_colon(line)).unwrap_or(0);
         for line in lines.skip(titles) {
+            let refuse = |message: String| InputError::new(message).at(text, span_of(line, text));
             let Some((typed, value)) = entry(line) else {
+                if lacks_its_colon(line) && header.get("variables").is_none() {
+                    return Err(refuse("a header line is written `key: value`, with a colon".to_owned()));
+                }
                 header.body_start = span_of(line, text).start;
                 break;
             };
@@ -55,7 +59,6 @@ impl<'a> Header<'a> {
                 (header.body_start, header.describes_n) = (span_of(value, text).start, typed == "n when");
                 break;
             }
-            let refuse = |message: String| InputError::new(message).at(text, span_of(line, text));
             let Some(key) = KEYS
                 .map(|key| (key, key))
                 .iter()
@@ -118,6 +121,13 @@ impl<'a> Field<'a> {
 
 fn spellings<'a>() -> impl Iterator<Item = &'a str> {
     KEYS.into_iter().chain(ALIASES.map(|(alias, _)| alias))
+}
+
+/// Whether the line looks like `parity 01` or `game = beans`, which must not pass for a title.
+fn lacks_its_colon(line: &str) -> bool {
+    let (first, rest) = line.split_once([' ', '\t', '=']).unwrap_or((line, ""));
+    spellings().any(|key| key.eq_ignore_ascii_case(first))
+        && (line.contains('=') || rest.split_whitespace().count() == 1)
 }
 
 /// The key, in lower case, and the value of a line that starts with words and a colon. `P when` needs no colon.

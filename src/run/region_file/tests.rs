@@ -71,6 +71,8 @@ fn every_kind_of_subject_reads_back() {
 fn faults_name_their_cause() {
     for (old, new, cause) in [
         ("region 1", "region 2\nnovelty: 1", "newer than version 1"),
+        ("format: nimstrata region 1", "parity 01", "with a colon"),
+        ("game:", "game =", "with a colon"),
         ("family:", "famly:", "no `famly:` line"),
         ("family: 1.2\n", "", "names no family"),
         ("1.2", "1..", "how they repeat"),
