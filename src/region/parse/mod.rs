@@ -15,10 +15,13 @@ use crate::error::{InputError, near_miss};
 use crate::text::excerpt;
 
 const MAX_NESTING: usize = 256;
+/// Unoptimised, a level of nesting takes some kilobytes of stack. Any thread has room for this many levels.
+const SHALLOW_NESTING: usize = 32;
+const STACK_BYTES: usize = 16 << 20;
 const MAX_BYTES: usize = 64 << 20;
 
 /// Explains a name that is not a variable, if the caller knows better than the parser.
-pub type UnknownName<'a> = &'a dyn Fn(&str) -> Option<InputError>;
+pub type UnknownName<'a> = &'a (dyn Fn(&str) -> Option<InputError> + Sync);
 
 type Parsed<T> = Result<T, InputError>;
 
@@ -31,10 +34,12 @@ impl Formula {
     /// Reads the formula that fills `text` from byte `start` on. Errors point into the whole text.
     pub(crate) fn parse_from(text: &str, start: usize, variables: &[String], unknown: UnknownName) -> Parsed<Self> {
         let mut parser = Parser::new(text, start, variables, unknown)?;
-        while parser.take(Symbol::Let) {
-            parser.definition()?;
-        }
-        let root = parser.condition()?;
+        let root = parser.with_room_to_nest(|parser| {
+            while parser.take(Symbol::Let) {
+                parser.definition()?;
+            }
+            parser.condition()
+        })?;
         parser.take(Symbol::Semicolon);
         parser.expect(Symbol::EndOfText, "`and`, `or` or the end of the formula")?;
         Ok(parser.builder.finish(root))
@@ -45,7 +50,7 @@ impl Form {
     /// Reads a linear form such as `n2 - 2 n6`, or the form of one comparison. A constant term is dropped.
     pub fn parse(text: &str, variables: &[String]) -> Result<Self, InputError> {
         let mut parser = Parser::new(text, 0, variables, &|_| None)?;
-        let value = parser.disjunction()?;
+        let value = parser.with_room_to_nest(Parser::disjunction)?;
         parser.expect(Symbol::EndOfText, "`+`, `-` or the end of the form")?;
         let forms = match value {
             Value::Sum(sum) => vec![sum.form()],
@@ -80,6 +85,20 @@ impl<'a> Parser<'a> {
         }
         let (tokens, names) = (lexer::tokens(text, start)?, Names::new(variables, unknown));
         Ok(Self { text, tokens, next: 0, depth: 0, names, builder: Builder::default() })
+    }
+
+    /// Applies `rule`, on a stack of its own if the text could nest too deeply for the caller's.
+    fn with_room_to_nest<T: Send>(&mut self, rule: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let openings =
+            self.tokens.iter().filter(|token| matches!(token.symbol, Symbol::Open | Symbol::Cases | Symbol::If));
+        if openings.count() <= SHALLOW_NESTING {
+            return rule(self);
+        }
+        std::thread::scope(|scope| {
+            let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || rule(self));
+            let worker = worker.map_err(|cause| InputError::new(format!("cannot read the formula: {cause}")))?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     fn definition(&mut self) -> Parsed<()> {
