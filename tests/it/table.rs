@@ -15,12 +15,17 @@ fn table(folder: &Path, arguments: &str) -> (i32, String, String) {
 }
 
 #[test]
-fn counts_match_the_reference_on_any_number_of_threads() {
-    for jobs in [1, 3] {
-        let (code, out, err) = table(Path::new("."), &format!("beans --max-size 120 --counts --jobs {jobs}"));
-        assert_eq!((code, out.as_str()), (0, include_str!("../data/beans-counts.csv")));
-        assert!(err.contains("misère"), "{err}");
-    }
+fn counts_match_the_reference() {
+    let (code, out, err) = table(Path::new("."), "beans --max-size 120 --counts --jobs 1");
+    assert_eq!((code, out.as_str()), (0, include_str!("../data/beans-counts.csv")));
+    assert!(err.contains("misère"), "{err}");
+}
+
+#[test]
+fn freeing_dead_nodes_keeps_a_table_within_a_tight_limit() {
+    // Without a limit this table takes about 150 MB.
+    let (code, out, err) = table(Path::new("."), "beans --max-size 120 --counts --jobs 2 --memory-limit 90M");
+    assert_eq!((code, out.as_str()), (0, include_str!("../data/beans-counts.csv")), "{err}");
 }
 
 #[test]

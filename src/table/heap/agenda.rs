@@ -26,16 +26,15 @@ struct State {
 }
 
 impl Agenda {
-    /// Calls `solve`, with the rest of rayon's number of threads working ahead of it if that will pay.
+    /// Calls `solve`, with the space's other threads working ahead of it.
     ///
-    /// They are not the pool's own threads: waiting for those can start another task, which may wait for this table.
+    /// They are not from rayon's pool: waiting for those can start another task, which may wait for this table.
     pub fn beside<R>(&self, space: &Space<'_>, solve: impl FnOnce(Option<&Self>) -> R) -> R {
-        let others = if space.is_large() { rayon::current_num_threads() - 1 } else { 0 };
         self.lock().closed = false;
         std::thread::scope(|scope| {
             let _dismissal = Dismissal { agenda: self, space };
             let start = |_: &usize| std::thread::Builder::new().spawn_scoped(scope, || self.work_ahead(space)).is_ok();
-            let started = (0..others).take_while(start).count();
+            let started = (0..space.other_threads()).take_while(start).count();
             solve((started > 0).then_some(self))
         })
     }

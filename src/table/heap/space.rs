@@ -10,12 +10,16 @@ use super::store::{Set, Store};
 use crate::budget::{Budget, Stop};
 use crate::table::Level;
 
-/// Sizes of the arena, as powers of two: the first, the least at which dead nodes are freed unforced, and the last.
+/// The size of the first arena, as a power of two.
 const FIRST_BITS: u32 = 14;
+/// From this size on, more threads pay.
+const THREADING_BITS: u32 = 19;
+/// From this size on, dead nodes are freed even if memory is plentiful.
 const COLLECTING_BITS: u32 = 26;
+/// Past this size, an entry of a cache would not fit in a word.
 const MOST_BITS: u32 = 30;
 /// After a collection the arena is this many times as large as what survives, memory allowing.
-const HEADROOM: usize = 6;
+const HEADROOM: usize = 12;
 
 /// Why an operation was abandoned.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +73,8 @@ pub struct Space<'a> {
     pub unions: Memo,
     pub undone: Memo,
     id_bits: u32,
+    /// What [`Roots::words`] was when this space was made by a collection.
+    inherited: Option<usize>,
     operations: AtomicUsize,
     closing: AtomicBool,
 }
@@ -81,7 +87,11 @@ impl<'a> Space<'a> {
 
     fn around(task: &'a Task<'a>, store: Store<'a>, id_bits: u32) -> Result<Self, Stop> {
         let memo = || Memo::new(slot_bits(id_bits), id_bits);
-        Ok(Self { task, store, unions: memo()?, undone: memo()?, id_bits, operations: 0.into(), closing: false.into() })
+        Ok(Self::of_parts(task, store, [memo()?, memo()?], id_bits))
+    }
+
+    fn of_parts(task: &'a Task<'a>, store: Store<'a>, [unions, undone]: [Memo; 2], id_bits: u32) -> Self {
+        Self { task, store, unions, undone, id_bits, inherited: None, operations: 0.into(), closing: false.into() }
     }
 
     /// The sets, for reading only. Everything else is freed.
@@ -90,9 +100,9 @@ impl<'a> Space<'a> {
         self.store
     }
 
-    /// Whether there is enough to do for more threads to pay.
-    pub fn is_large(&self) -> bool {
-        self.id_bits > 18
+    /// The threads to use beside this one: the rest of rayon's number, once there is enough to do.
+    pub fn other_threads(&self) -> usize {
+        if self.id_bits >= THREADING_BITS { rayon::current_num_threads() - 1 } else { 0 }
     }
 
     /// Makes every operation under way halt soon.
@@ -121,17 +131,21 @@ impl<'a> Space<'a> {
         if let Some(id_bits) = larger.find(|&bits| bits <= COLLECTING_BITS && self.affords(bits)) {
             return self.grow(id_bits);
         }
-        let wanted = (roots.words() * HEADROOM).next_power_of_two().ilog2();
-        let id_bits = (self.id_bits + 1..=wanted).rev().find(|&bits| self.affords(bits)).unwrap_or(self.id_bits);
-        self.collect(id_bits, roots)
+        // If nothing was solved since the last collection, one slice needs more room than there is.
+        let stalled = self.inherited == Some(roots.words());
+        let wanted = (roots.words() * HEADROOM).next_power_of_two().ilog2().max(self.id_bits + u32::from(stalled));
+        let larger = (self.id_bits + 1..=wanted).rev().find(|&bits| self.affords(bits));
+        let id_bits = larger.or((!stalled).then_some(self.id_bits)).ok_or(Stop::Memory)?;
+        Ok(Self { inherited: Some(roots.words()), ..self.collect(id_bits, roots)? })
     }
 
     fn grow(self, id_bits: u32) -> Result<Self, Stop> {
-        let (task, slot_bits) = (self.task, slot_bits(id_bits));
-        let store = self.store.grown(id_bits, task.budget)?;
-        let unions = self.unions.resized(slot_bits, id_bits, task.budget)?;
-        let undone = self.undone.resized(slot_bits, id_bits, task.budget)?;
-        Ok(Self { task, store, unions, undone, id_bits, operations: 0.into(), closing: false.into() })
+        let (task, has_threads) = (self.task, self.other_threads() > 0);
+        let resize = |memo: Memo| memo.resized(slot_bits(id_bits), id_bits, task.budget);
+        let memos = || Ok::<_, Stop>([resize(self.unions)?, resize(self.undone)?]);
+        let store = || self.store.grown(id_bits, task.budget);
+        let (store, memos) = if has_threads { side_by_side(store, memos) } else { (store(), memos()) };
+        Ok(Self::of_parts(task, store?, memos?, id_bits))
     }
 
     fn collect(self, id_bits: u32, roots: &mut impl Roots) -> Result<Self, Stop> {
@@ -155,4 +169,11 @@ impl<'a> Space<'a> {
 
 fn slot_bits(id_bits: u32) -> u32 {
     if id_bits < COLLECTING_BITS { id_bits - 2 } else { id_bits - 3 }
+}
+
+fn side_by_side<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
+    std::thread::scope(|scope| {
+        let there = scope.spawn(there);
+        (here(), there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }

@@ -197,7 +197,12 @@ impl<'a> Store<'a> {
         ((hash >> (65 - self.id_bits)) as usize, (hash >> 24 << self.id_bits) as u32)
     }
 
-    fn holds(&self, set: Set, head: Head, children: &[Set]) -> bool {
+    /// Starts to load the part of the index where this node belongs.
+    pub fn expect(&self, head: Head, children: &[Set]) {
+        prefetch(&self.index[self.locate(head, children.iter().copied()).0]);
+    }
+
+    pub fn holds(&self, set: Set, head: Head, children: &[Set]) -> bool {
         let words = &self.words[set as usize..];
         words[0].load(Relaxed) == head.0
             && words[1..].iter().zip(children).all(|(word, &child)| word.load(Relaxed) == child)

@@ -1,10 +1,13 @@
-//! One thread's operations on sets of positions: unions, and undoing moves.
+//! One thread's operations on sets of positions. After a [`Halt`] a worker must not be used again.
+
+mod union;
 
 use std::ops::Range;
 
+use self::union::Open;
 use super::space::{Halt, Space};
 use super::steps::{IDENTITY, StepId};
-use super::store::{Head, LONGEST_LOOP, Set, View};
+use super::store::{Head, LONGEST_LOOP, Set};
 use crate::table::diagram::shortest_loop;
 
 /// The operations that a worker does between two looks at the limits.
@@ -14,65 +17,16 @@ pub struct Worker<'a> {
     pub space: &'a Space<'a>,
     /// The children of the nodes under construction.
     stack: Vec<Set>,
+    /// The second operands of the unions that are to be taken in place on the stack.
+    others: Vec<Set>,
+    open: Vec<Open>,
     room: Range<usize>,
     operations: usize,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(space: &'a Space<'a>) -> Self {
-        Self { space, stack: Vec::new(), room: 0..0, operations: 0 }
-    }
-
-    /// The positions in either set. Both have one level and one budget.
-    #[inline(always)]
-    pub fn union(&mut self, one: Set, other: Set) -> Result<Set, Halt> {
-        let (older, newer) = (one.min(other), one.max(other));
-        if older == newer || newer < 2 {
-            return Ok(newer);
-        }
-        self.space.unions.get(older, newer).map_or_else(|| self.new_union(older, newer), Ok)
-    }
-
-    fn new_union(&mut self, older: Set, newer: Set) -> Result<Set, Halt> {
-        let (space, mark) = (self.space, self.begin()?);
-        let (one, other) = (space.store.view(older), space.store.view(newer));
-        let set = if one.head.budget().is_some() {
-            for (a, b) in one.children().zip(other.children()) {
-                space.unions.prefetch(a.min(b), a.max(b));
-                space.store.prefetch(a);
-                space.store.prefetch(b);
-            }
-            let (mut not_older, mut not_newer) = (0, 0);
-            for (a, b) in one.children().zip(other.children()) {
-                let child = self.union(a, b)?;
-                self.stack.push(child);
-                (not_older, not_newer) = (not_older | child ^ a, not_newer | child ^ b);
-            }
-            // Half of all unions add nothing, and need no search of the index.
-            match (not_older, not_newer) {
-                (0, _) => older,
-                (_, 0) => newer,
-                _ => self.intern(one.head, mark)?,
-            }
-        } else {
-            self.union_of_loops(one, other, mark)?
-        };
-        self.stack.truncate(mark);
-        space.unions.put(older, newer, set);
-        Ok(set)
-    }
-
-    fn union_of_loops(&mut self, one: View<'_>, other: View<'_>, mark: usize) -> Result<Set, Halt> {
-        let loop_start = one.head.loop_start().max(other.head.loop_start());
-        let mut period = one.period();
-        while period % other.period() != 0 {
-            period += one.period();
-        }
-        for count in 0..loop_start + period {
-            let child = self.union(one.child(count), other.child(count))?;
-            self.stack.push(child);
-        }
-        self.intern_loop(one.head.level(), loop_start, mark)
+        Self { space, stack: Vec::new(), others: Vec::new(), open: Vec::new(), room: 0..0, operations: 0 }
     }
 
     /// The positions that `step` leads into `set` from.
@@ -108,16 +62,10 @@ impl<'a> Worker<'a> {
         }
         for &(parts, below) in &branches[1..] {
             for count in 0..length {
-                let (so_far, more) = (self.stack[mark + count], self.undo(below, node.child(count + parts))?);
-                space.unions.prefetch(so_far.min(more), so_far.max(more));
-                space.store.prefetch(so_far);
-                space.store.prefetch(more);
-                self.stack.push(more);
+                let more = self.undo(below, node.child(count + parts))?;
+                self.pair(self.stack[mark + count], more);
             }
-            for place in mark..mark + length {
-                self.stack[place] = self.union(self.stack[place], self.stack[place + length])?;
-            }
-            self.stack.truncate(mark + length);
+            self.unite_all(mark)?;
         }
         let result = match budget {
             Some(_) if length == 1 => self.stack[mark],
@@ -147,7 +95,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn begin(&mut self) -> Result<usize, Halt> {
         self.operations += 1;
-        if self.operations % POLL_INTERVAL == 0 {
+        if self.operations.is_multiple_of(POLL_INTERVAL) {
             self.space.poll(POLL_INTERVAL)?;
         }
         Ok(self.stack.len())
