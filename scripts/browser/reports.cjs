@@ -176,6 +176,6 @@ test("a user's table is drawn, and its name stays text", async () => {
     const cells = await drawnCells(page);
     assert.equal(cells.length, rows.length);
     for (const { counts: { a = 0, b = 0 }, outcome } of cells) assert.equal(outcome, 3 * a - 5 * b >= 7 ? "P" : "N");
-    assert.equal(await page.textContent("#slice-lines"), "13 a − 5 b ≥ 7");
+    assert.match(await page.textContent("#slice-lines li"), /3\sa − 5\sb ≥ 7$/);
   });
 });

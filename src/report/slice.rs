@@ -116,7 +116,9 @@ impl Plane {
             columns.iter().map(|value| format!("{value:>width$}")).join(""),
             names[self.axes[0]]
         ));
-        lines.push("\nP is P and . is N. A miss is X if it is truly P, and x if it is truly N.".to_owned());
+        lines.push(
+            "\nA dot is an N position. Where the description is wrong, X is truly P and x is truly N.".to_owned(),
+        );
         lines.join("\n")
     }
 }

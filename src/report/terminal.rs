@@ -10,7 +10,7 @@ use crate::run::{Discovery, Group, Status};
 use crate::text::one_line;
 
 const MOST_GROUPS: usize = 100;
-const MOST_LINES_IN_ALL: usize = 100;
+const MOST_LINES_IN_ALL: usize = 200;
 const MOST_BITS: usize = 8;
 const MOST_REDUCTIONS: usize = 12;
 

@@ -83,6 +83,9 @@ pub fn merged_bits(discovery: &Discovery, findings: &[&Finding]) -> Vec<String> 
         let merge = |pattern: &Pattern| Some(freed(pattern)).filter(|freed| siblings[freed] == usize::from(modulus));
         patterns = patterns.iter().map(|pattern| merge(pattern).unwrap_or_else(|| pattern.clone())).unique().collect();
     }
+    if patterns == [discovery.split.whole()] {
+        return vec!["all".to_owned()];
+    }
     patterns.iter().map(|pattern| discovery.split.show_bits(pattern)).collect()
 }
 

@@ -14,7 +14,7 @@ use crate::report::{Report, words};
 use crate::run::Status;
 
 /// A longer description does not fit in a row of the map.
-const MOST_ATOMS_IN_A_ROW: u64 = 24;
+const MOST_ATOMS_IN_A_ROW: u64 = 16;
 
 /// Numbers things in order of first appearance, so that the page holds each once.
 struct Numbering<T>(HashMap<T, usize>);
@@ -59,7 +59,7 @@ pub fn json(report: &Report) -> String {
             let atoms = row.formula.as_ref().map(|formula| formula.atom_count());
             let description = match &row.formula {
                 Some(formula) if atoms <= Some(MOST_ATOMS_IN_A_ROW) => text![Span::Math(formula.show_inline(&discovery.variables))],
-                Some(_) => text!["a description too long for this row holds"],
+                Some(_) => text!["(too long for this row)"],
                 None => Vec::new(),
             };
             (atoms, markup(&description))

@@ -10,10 +10,10 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-/** Maps the values on one axis to pixels from `start`, in `direction`. It spans at least eight cells. */
+/** Maps the values on one axis to pixels from `start`, in `direction`. It spans at least four cells. */
 function scale(values, step, start, direction) {
   const least = values.reduce((a, b) => Math.min(a, b), values[0] ?? 0);
-  const most = values.reduce((a, b) => Math.max(a, b), least + 7 * step);
+  const most = values.reduce((a, b) => Math.max(a, b), least + 3 * step);
   const cells = (most - least) / step + 1;
   const width = (SIZE - MARGIN.left - MARGIN.edge) / cells;
   const tickStep = step * Math.ceil(cells / (String(most).length > 3 ? 6 : 13));
@@ -53,6 +53,7 @@ function plot({ cells, lines, outline, steps, names }) {
   const wall = ({ cell, axis }) => `M${centre(cell)}m${across.width / 2},${-up.width / 2}${axis === 0 ? `v${up.width}` : `h${-across.width}`}`;
   const missed = cells.filter((cell) => cell.missed);
   const segments = lines.map((line) => clipped(line, across, up));
+  const stroke = ([from, to]) => `M${from}L${to}`;
   const badge = ([from, to], index) => {
     const along = 0.95 - 0.07 * (index % 4);
     const [x, y] = from.map((start, axis) => start + along * (to[axis] - start));
@@ -63,7 +64,8 @@ function plot({ cells, lines, outline, steps, names }) {
   picture.replaceChildren(
     path("n", cells.filter((cell) => !cell.isP), square),
     path("p", cells.filter((cell) => cell.isP), square),
-    ...segments.filter(Boolean).map(([from, to]) => shape("path", { class: "boundary", d: `M${from}L${to}` })),
+    path("backing", segments.filter(Boolean), stroke),
+    ...segments.filter(Boolean).map((segment) => path("boundary", [segment], stroke)),
     path("outline", outline, wall),
     path("halo", missed, cross),
     path("miss", missed, cross),

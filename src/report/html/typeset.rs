@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
+const THIN_SPACE: char = '\u{202f}';
 const KEYWORDS: [&str; 14] =
     ["and", "or", "not", "even", "odd", "mod", "true", "false", "let", "cases", "when", "then", "else", "end"];
 
@@ -12,7 +13,13 @@ pub fn typeset(text: &str) -> Markup {
     let text = signs.into_iter().fold(text.to_owned(), |text, (typed, set)| text.replace(typed, set));
     let runs = text.chars().chunk_by(|&letter| letter.is_alphanumeric() || matches!(letter, '_' | '^'));
     let runs = runs.into_iter().map(|(_, run)| run.collect::<String>()).collect_vec();
-    html! { @for run in &runs { (word(run)) } }
+    let is_product = |at: usize| {
+        let (before, after) = (runs[..at].last(), runs.get(at + 1));
+        runs[at] == " "
+            && before.is_some_and(|number| number.parse::<u64>().is_ok())
+            && after.is_some_and(|name| name.starts_with(char::is_alphabetic) && !KEYWORDS.contains(&name.as_str()))
+    };
+    html! { @for (at, run) in runs.iter().enumerate() { @if is_product(at) { (THIN_SPACE) } @else { (word(run)) } } }
 }
 
 fn word(word: &str) -> Markup {

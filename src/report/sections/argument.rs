@@ -110,7 +110,7 @@ impl Writer<'_> {
         .concat()
     }
 
-    /// A line for each move into a case with P positions, and one for all the other moves.
+    /// The moves, with a line for each reason why they lose.
     fn losses(&self, case: &Case) -> Vec<Text> {
         let is_barren = |loss: &&Arrow| self.argument.cases[loss.target].p_when == Formula::constant(false);
         let (barren, others): (Vec<&Arrow>, Vec<&Arrow>) = case.losses.iter().partition(is_barren);
@@ -122,13 +122,14 @@ impl Writer<'_> {
             let reason = format!(": to {noun} {}, where every position is N.", targets.iter().join(", "));
             lines.push([joined(barren.into_iter().map(moves), ", "), text![reason]].concat());
         }
-        for loss in others {
+        for (target, condition) in others.iter().map(|loss| (loss.target, &loss.condition)).unique() {
+            let alike = others.iter().copied().filter(|loss| (loss.target, &loss.condition) == (target, condition));
             let reason = text![
-                format!(": to case {}, and to reach P it would need ", loss.target + 1),
-                self.math(&loss.condition),
+                format!(": to case {}, and to reach P it would need ", target + 1),
+                self.math(condition),
                 ", which is false here."
             ];
-            lines.push([moves(loss), reason].concat());
+            lines.push([joined(alike.map(moves), ", "), reason].concat());
         }
         lines
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use crate::game::{Game, Kind};
 use crate::report::document::{Block, Span, table, text};
 use crate::report::{Report, words};
 use crate::run::{Finding, Status};
@@ -23,6 +24,16 @@ fn meaning(status: Status) -> &'static str {
         }
         Status::Failed => "no description that was found matches the data.",
         Status::Pending => "the run has not reached it.",
+    }
+}
+
+fn measures(game: &Game) -> &'static str {
+    match game.kind {
+        Kind::Heap(_) => {
+            "Size is the number of beans. Depth adds up a cost for each heap, derived from the rules so that no move \
+             raises it; heaps whose outcomes are periodic cost nothing."
+        }
+        _ => "Size is the sum of a position's entries, and depth is the largest of them.",
     }
 }
 
@@ -52,6 +63,8 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         [text![Span::Status(status.0)], text![words::number(subfamilies)], text![fitted], text![tested]]
     });
     blocks.push(table(["status", "subfamilies", "fitted on", "tested on"], rows));
+
+    blocks.extend(discovery.subject.as_ref().map(|(game, _)| Block::Paragraph(text![measures(game)])));
 
     let phases = || fitted.iter().flat_map(|finding| &finding.evidence.times);
     let spent_on = |name: &String| {

@@ -105,7 +105,11 @@ pub fn found(discovery: &Discovery) -> String {
         return "no description so far.".to_owned();
     }
     let (descriptions, atoms) = (words::count(distinct, "description"), words::count(discovery.atoms(), "atom"));
-    format!("{descriptions} with {atoms} in all, for {}.", share(&described, &tally.total()))
+    let caveat = match tally.of(Status::Unstable) {
+        none if none.is_zero() => String::new(),
+        some => format!(" For {} of them, no deeper data bears the description out.", words::number(some)),
+    };
+    format!("{descriptions} with {atoms} in all, for {}.{caveat}", share(&described, &tally.total()))
 }
 
 pub fn proved(discovery: &Discovery) -> String {
@@ -122,7 +126,7 @@ pub fn proved(discovery: &Discovery) -> String {
     let subfamilies = (*proved > UBig::ZERO).then(|| share(proved, &total));
     let heaps = top.map(|heap| format!("the positions with no heap above {heap}"));
     match subfamilies.into_iter().chain(heaps).join(", and ") {
-        nothing if nothing.is_empty() => "nothing. The descriptions rest on data alone.".to_owned(),
+        nothing if nothing.is_empty() => "nothing. Any description here rests on data alone.".to_owned(),
         something => format!("{something}. The rest is not proved."),
     }
 }

@@ -61,10 +61,11 @@ impl Argument {
         let mut cases = Vec::new();
         for pattern in patterns {
             let parities = split.condition(std::slice::from_ref(&pattern));
-            let p_when = logic.shortened(&region.within(&split, &pattern), &parities)?.within(&split, &pattern);
+            let p_when = region.within(&split, &pattern);
             if p_when.atoms().count() > MOST_ATOMS_IN_A_CASE {
                 return None;
             }
+            let p_when = logic.shortened(&p_when, &parities)?.within(&split, &pattern);
             cases.push(Case { pattern, p_when, won_without_moving: false, wins: Vec::new(), losses: Vec::new() });
         }
         let outline = Self { totals: totals.clone(), split, steps, cases };

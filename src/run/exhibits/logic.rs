@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::totals::Totals;
 use crate::budget::Budget;
 use crate::prove::{Search, find_point};
-use crate::region::{Builder, Formula, NodeId, Test};
+use crate::region::{Builder, Formula, Node, NodeId, Test};
 
 /// Decides questions about formulas in the variables of `totals`. `None` means that the budget did not suffice.
 pub struct Logic<'a> {
@@ -19,7 +19,7 @@ impl Logic<'_> {
         is_empty(&self.totals.expand(formula), self.totals.counts(), self.budget)
     }
 
-    /// `formula` without the atoms that make no difference where `context` holds.
+    /// `formula` without nested cases, and without the atoms that make no difference where `context` holds.
     pub fn shortened(&self, formula: &Formula, context: &Formula) -> Option<Formula> {
         for value in [false, true].map(Formula::constant) {
             if self.is_empty(&all([context, &differ(formula, &value)]))? {
@@ -35,7 +35,36 @@ impl Logic<'_> {
                 short = shorter;
             }
         }
-        Some(short)
+        if !short.nodes().iter().any(|node| matches!(node, Node::If(_))) {
+            return Some(short);
+        }
+        let sides = [self.union(&short, context)?, not(&self.union(&not(&short), context)?)];
+        sides.map(|side| side.tidy()).into_iter().min_by_key(Formula::atom_count)
+    }
+
+    /// A union of conjunctions that equals `formula` where `context` holds. Unlike nested cases, it reads well in a sentence.
+    fn union(&self, formula: &Formula, context: &Formula) -> Option<Formula> {
+        let outside = all([context, &not(formula)]);
+        let mut conjunctions = Vec::new();
+        loop {
+            let uncovered = all([context, formula, &not(&any(&conjunctions))]);
+            if self.is_empty(&uncovered)? {
+                return Some(any(&conjunctions));
+            }
+            let mut literals = Vec::new();
+            for atom in formula.atoms() {
+                let literal = combine([], |builder, _| builder.atom(atom.form.clone(), atom.test));
+                let impossible = self.is_empty(&all(literals.iter().chain([&uncovered, &literal])))?;
+                literals.push(if impossible { not(&literal) } else { literal });
+            }
+            for index in (0..literals.len()).rev() {
+                let spare = literals.remove(index);
+                if !self.is_empty(&all(literals.iter().chain([&outside])))? {
+                    literals.insert(index, spare);
+                }
+            }
+            conjunctions.push(all(&literals));
+        }
     }
 }
 

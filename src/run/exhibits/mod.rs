@@ -75,11 +75,12 @@ impl Exhibits {
 /// True outcomes from the deepest table that the run used, or from a smaller one if that is no longer at hand.
 pub fn sample(root: &Path, discovery: &Discovery, tables: &Tables, budget: &Budget) -> Option<Sample> {
     let Some((game, family)) = &discovery.subject else { return saved_sample(root) };
-    let used = discovery.findings.iter().filter_map(|finding| Some(finding.evidence.depths?.checked)).max();
+    let depths = discovery.findings.iter().filter_map(|finding| finding.evidence.depths);
+    let used = depths.flat_map(|depths| [depths.checked, depths.fitted]).sorted().rev().dedup().collect_vec();
     let build = |bound, work| Table::build(game, family, bound, &budget.with_work(work)).ok().map(Arc::new);
-    let table = used.and_then(|bound| {
-        tables.reading_from(root).cached(game, family, bound, budget).or_else(|| build(bound, ALLOWANCE))
-    });
+    let cached = |&bound: &Bound| tables.reading_from(root).cached(game, family, bound, budget);
+    let deepest = used.first().and_then(|bound| cached(bound).or_else(|| build(*bound, ALLOWANCE)));
+    let table = deepest.or_else(|| used.iter().skip(1).find_map(cached));
     let table = table.or_else(|| {
         let deeper = [1, 2, 3, 5, 8, 12, 18, 27, 39].into_iter();
         deeper.map_while(|depth| build(Bound::Depth(depth), ALLOWANCE / 2)).find_or_last(|table| table.is_exact())

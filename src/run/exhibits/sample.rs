@@ -39,7 +39,9 @@ impl Sample {
                 let (pool, copies, position) = (Pool::default(), HashMap::new(), vec![0; costs.len()]);
                 let mut copier = Copier { table, costs: &costs, last, pool, copies, position, steps: 0 };
                 if copier.copy(table.diagram().map_or(0, |diagram| diagram.root()), costs.len(), limit).is_ok() {
-                    return copier.pool.finish(format!("the table to {}", table.bound()));
+                    let extent =
+                        if table.is_exact() { "of every position".to_owned() } else { format!("to {}", table.bound()) };
+                    return copier.pool.finish(format!("the table {extent}"));
                 }
             }
             (limit, widest) = (limit * 3 / 4, widest * 3 / 4);

@@ -4,10 +4,22 @@ use itertools::Itertools;
 
 use super::*;
 use crate::game::{Convention, Outcome};
-use crate::region::Formula;
+use crate::region::{Formula, Node};
 use crate::run::{Evidence, Finding, ProofProgress, Status};
 
 const BEANS_TO_4: &str = "(n1 + n3 even and n2 + n4 even and n2 + n4 >= 2) or (n1 + n3 odd and n2 + n4 = 0)";
+const BEANS_TO_8: &str = "
+    let C1 = n2 + n4 even and n1 + n3 even; let C2 = n2 + n4 odd and n1 + n3 odd; let C3 = n2 + n4 even and n1 + n3
+    odd; let C4 = cases when n5 + n7 even then C1 else C3 end; let C5 = cases when n5 + n7 = 1 then C2 else C4 end;
+    let C6 = n2 + n4 odd and n1 + n3 even; let C7 = cases when n5 + n7 even then C6 else C2 end; let C8 = cases
+    when n5 + n7 = 1 then C6 when n5 + n7 = 2 then false else C7 end; let C9 = cases when n5 + n7 = 1 then C3 else
+    C7 end; let C10 = cases when n6 even then C9 when n5 + n7 = 0 then C2 when n5 + n7 = 1 then C1 when n5 + n7 = 2
+    then false else C4 end; let C11 = cases when n6 even then C5 when n5 + n7 = 0 then C3 else C8 end; cases when
+    n8 = 0 then cases when n6 even then cases when n5 + n7 = 0 then cases when n2 + n4 = 0 then n1 + n3 odd else C1
+    end else C5 end when n5 + n7 = 0 then cases when n2 + n4 = 0 then n1 + n3 even else C3 end else C8 end when n8
+    = 1 then cases when n6 = 0 then cases when n5 + n7 = 0 then cases when n2 + n4 = 0 then n1 + n3 even else n2 +
+    n4 != 1 and C6 end else C9 end else C10 end when n8 = 2 then cases when n6 = 0 then cases when n5 + n7 = 0 then
+    n2 + n4 != 0 and C1 else C5 end else C11 end when n8 even then C11 else C10 end";
 const SLOW_NIM_4_2: &str = "(x1 even and x2 even and x3 even and x4 even)
     or (x1 even and x2 odd and x3 odd and x4 odd and x1 < x2 and x1 < x3 and x1 < x4)
     or (x1 odd and x2 even and x3 odd and x4 odd and x2 < x1 and x2 < x3 and x2 < x4)
@@ -22,7 +34,13 @@ fn subject(game: &str, convention: Convention, family: &str) -> (Game, Family) {
 
 fn argue((game, family): &(Game, Family), region: &str) -> Option<Argument> {
     let split = Split { moduli: vec![2; family.members().len()] };
-    Argument::derive(game, family, &split, &game.parse_formula(family, region).unwrap(), &Budget::unlimited())
+    Argument::derive(
+        game,
+        family,
+        &split,
+        &game.parse_formula(family, region).unwrap(),
+        &Budget::unlimited().with_work(ALLOWANCE),
+    )
 }
 
 fn cube(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64>> {
@@ -30,7 +48,7 @@ fn cube(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64>> {
 }
 
 /// Follows the argument as a reader would at each small position, and compares each thing that it says with search.
-fn follow(subject: &(Game, Family), argument: &Argument, side: u64) {
+fn follow(subject: &(Game, Family), argument: &Argument, positions: impl Iterator<Item = Vec<u64>>) {
     let (game, family) = subject;
     let mut solver = Solver::new(game, family);
     let mut is_p = |position: &[u64]| solver.outcome(position, &Budget::unlimited()).unwrap().is_p();
@@ -42,7 +60,7 @@ fn follow(subject: &(Game, Family), argument: &Argument, side: u64) {
         let holds = |case: &Case| argument.split.contains(&case.pattern, &with_totals(position));
         argument.cases.iter().positions(holds).exactly_one().ok().unwrap()
     };
-    for position in cube(family.members().len(), side) {
+    for position in positions {
         let (case, values) = (&argument.cases[case_of(&position)], with_totals(&position));
         let play = |taken: &Vec<i64>| {
             position.iter().zip(taken).map(|(count, &less)| count.checked_sub_signed(less)).collect()
@@ -73,15 +91,24 @@ fn the_papers_family_has_its_four_cases() {
     let argument = argue(&beans, BEANS_TO_4).unwrap();
     assert_eq!(argument.totals.classes, [[0, 2], [1, 3]]);
     assert_eq!(argument.cases.len(), 4);
-    follow(&beans, &argument, 5);
+    follow(&beans, &argument, cube(4, 5));
+}
+
+#[test]
+fn the_cases_of_heaps_to_8_are_flat_and_agree_with_search() {
+    let beans = subject("beans", Convention::Misere, "1..8");
+    let argument = argue(&beans, BEANS_TO_8).unwrap();
+    assert!(argument.cases.iter().all(|case| !case.p_when.nodes().iter().any(|node| matches!(node, Node::If(_)))));
+    let size = |position: &Vec<u64>| position.iter().zip(1..).map(|(count, heap)| count * heap).sum::<u64>();
+    follow(&beans, &argument, cube(8, 4).filter(|position| size(position) <= 30));
 }
 
 #[test]
 fn arguments_in_normal_play_and_in_a_vector_game_agree_with_search() {
     let beans = subject("beans", Convention::Normal, "1..5");
-    follow(&beans, &argue(&beans, "n1 + n3 + n5 even and n2 + n4 even").unwrap(), 3);
+    follow(&beans, &argue(&beans, "n1 + n3 + n5 even and n2 + n4 even").unwrap(), cube(5, 3));
     let slow_nim = subject("slow-nim:4,2", Convention::Normal, "1..4");
-    follow(&slow_nim, &argue(&slow_nim, SLOW_NIM_4_2).unwrap(), 6);
+    follow(&slow_nim, &argue(&slow_nim, SLOW_NIM_4_2).unwrap(), cube(4, 6));
 }
 
 #[test]
