@@ -37,6 +37,12 @@ impl Args {
         let budget = self.limits.start()?;
         let budget = if self.limits.time_limit.is_some() { budget } else { budget.with_work(ALLOWANCE) };
         let mut sequence = GrundySequence::new(rules);
+        if let Some(last) = game.largest_listed_heap() {
+            sequence.value(last.into(), &budget)?;
+            let values = rows(&sequence.values()[..=self.to.unwrap_or(u64::MAX).min(last.into()) as usize], USUAL_ROW);
+            print(&format!("Grundy values of {}, normal play: its rules end at heap {last}\n{values}", game.name()))?;
+            return Ok(Exit::Success);
+        }
         let period = sequence.prove_period(&budget);
         let known = sequence.values().len() as u64 - 1;
         let (summary, last, row) = match period {

@@ -9,7 +9,7 @@ use super::lines::Lines;
 use super::{Exit, Failure, GameArgs, Limits, Progress, note};
 use crate::budget::{Budget, Stop};
 use crate::error::InputError;
-use crate::game::{Convention, Game, Outcome};
+use crate::game::{Convention, Game, Kind, Outcome};
 use crate::run::oracle::{Answer, Catalogue, Oracle, Play, Position, Refusal, Wanted};
 use crate::text::{excerpt, is_blank, one_line};
 
@@ -41,6 +41,9 @@ impl Args {
         let setup = Game::load(&self.game.spec, self.game.convention())?;
         let game = &setup.game;
         let start = self.game.start.or(setup.start).map_or(Ok(0), |start| game.vertex(start as u64))?;
+        if matches!(&game.kind, Kind::Graph(graph) if graph.edges.iter().all(|&(a, b)| a != start && b != start)) {
+            note(&format!("warning: the token starts on vertex {start}, which has no edge; --start moves it"));
+        }
         let budget = self.limits.start()?;
         let mut catalogue = if self.no_catalogue { Catalogue::empty() } else { Catalogue::built_in(game) };
         for run in &self.from {
@@ -96,12 +99,13 @@ impl Session<'_> {
     fn answer<'t>(&mut self, texts: impl Iterator<Item = (Option<usize>, &'t str)>) -> Result<(), Failure> {
         let parsed = texts.map(|(line, text)| (line, Position::parse(self.game, text, self.start))).collect_vec();
         self.asked += parsed.len();
-        self.oracle.prepare(&parsed.iter().flat_map(|(_, position)| position).collect_vec());
+        self.oracle.expect(parsed.iter().flat_map(|(_, position)| position));
         for (line, position) in parsed {
             self.budget.check().or_else(|stop| if stop == Stop::Memory { Ok(()) } else { Err(stop) })?;
             let place = line.map_or(String::new(), |number| format!("line {number}: "));
             match position.map(|position| (self.oracle.answer(&position, self.wanted), position)) {
                 Ok((Ok(answer), position)) => writeln!(io::stdout(), "{}", show(self.game, &position, &answer))?,
+                Ok((Err(refusal), _)) if refusal.stop() == Some(Stop::Interrupt) => return Err(Stop::Interrupt.into()),
                 Ok((Err(refusal), position)) => self.refuse(&place, &position, &refusal),
                 Err(error) => self.exits.push(Failure::from(error.prefixed(&place)).report()),
             }

@@ -19,10 +19,11 @@ use self::searcher::Searcher;
 use crate::budget::{Budget, Stop};
 use crate::game::{Convention, Game, MAX_HEAP, Move, Outcome};
 
-/// The work for a search that is tried before any table.
+/// The work for the first attempts. Each round of attempts gets [`GROWTH`] times as much as the one before.
 const QUICK_WORK: u64 = 200_000;
-/// The work for each other attempt. Under a time limit it grows until the time is up.
-pub const ALLOWANCE: u64 = 100_000_000;
+const GROWTH: u64 = 8;
+/// The work for the last round, unless there is a time limit to go on until.
+pub const ALLOWANCE: u64 = QUICK_WORK * GROWTH.pow(3);
 /// The most winning moves that are listed.
 const MOST_MOVES: usize = 100;
 /// The most beans in a search of a heap game, which recurses once for each move.
@@ -33,50 +34,89 @@ pub struct Oracle<'a> {
     game: &'a Game,
     catalogue: Catalogue,
     table: Option<Covering>,
+    /// The positions that one table should cover, and the most work with which that has failed.
+    expected: (Vec<Position>, u64),
     searcher: Searcher<'a>,
     budget: &'a Budget,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(game: &'a Game, catalogue: Catalogue, budget: &'a Budget) -> Self {
-        Self { game, catalogue, table: None, searcher: Searcher::new(game), budget }
+        Self { game, catalogue, table: None, expected: Default::default(), searcher: Searcher::new(game), budget }
     }
 
-    /// Makes one table for all of `positions` that need any. If that is too much, each will be tried alone.
-    pub fn prepare(&mut self, positions: &[&Position]) {
-        let within_reach =
-            |position: &Position| position.members(self.game).last().is_none_or(|&heap| heap <= MAX_HEAP.into());
-        let mut open: Vec<_> = positions.iter().copied().filter(|position| within_reach(position)).collect();
+    /// Says which positions will be asked about, so that those that need a table can share one.
+    pub fn expect<'p>(&mut self, positions: impl IntoIterator<Item = &'p Position>) {
+        let mut open: Vec<_> = positions.into_iter().filter(|position| !has_huge_heap(position)).cloned().collect();
         open.retain(|position| self.ready_source(position).is_none());
-        if open.len() > 1 {
-            self.table = Covering::build(self.game, &open, || self.budget.with_work(3 * ALLOWANCE)).ok();
-        }
+        self.expected = (open, 0);
     }
 
     /// Who wins `position`, and whatever else is `wanted`.
     pub fn answer(&mut self, position: &Position, wanted: Wanted) -> Result<Answer, Refusal> {
-        let mut work = ALLOWANCE;
+        let mut answer = self.with_growing_work(|oracle, work| oracle.attempt(position, wanted, work))?;
+        if wanted.grundy && self.game.convention() == Convention::Normal && answer.outcome.is_p() {
+            answer.grundy = Some(0);
+        } else if wanted.grundy {
+            let value = |oracle: &mut Self, work| oracle.searcher.grundy(position, &oracle.budget.with_work(work));
+            answer.grundy = Some(self.with_growing_work(value)?);
+        }
+        Ok(answer)
+    }
+
+    /// Nothing tells in advance which means is the cheapest, so all get a little work before any gets much.
+    fn with_growing_work<T>(&mut self, attempt: impl Fn(&mut Self, u64) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let most = if self.budget.time_left().is_some() { u64::MAX / GROWTH } else { ALLOWANCE };
+        let mut work = QUICK_WORK;
         loop {
-            match self.attempt(position, wanted, work) {
-                Err(refusal) if refusal.stop() == Some(Stop::Work) && self.budget.time_left().is_some() => {
-                    work = work.checked_mul(8).ok_or(refusal)?;
+            match attempt(self, work) {
+                Err(refusal) if refusal.stop() == Some(Stop::Work) && work < most => work *= GROWTH,
+                Err(refusal) => {
+                    self.searcher.forget(self.game);
+                    return Err(refusal);
                 }
-                result => return result,
+                answer => return answer,
             }
         }
     }
 
     fn attempt(&mut self, position: &Position, wanted: Wanted, work: u64) -> Result<Answer, Refusal> {
-        let budget = self.budget;
-        let mut answer = match self.ready_source(position) {
-            Some(source) => self.consult(source, position, wanted, &budget.with_work(work))?,
-            None => self.compute(position, wanted, work)?,
-        };
-        if wanted.grundy {
-            let is_zero = self.game.convention() == Convention::Normal && answer.outcome.is_p();
-            answer.grundy = Some(if is_zero { 0 } else { self.searcher.grundy(position, &budget.with_work(work))? });
+        let whole = self.budget;
+        if self.ready_source(position).is_none() {
+            self.try_shared_table(work);
         }
-        Ok(answer)
+        if let Some(source) = self.ready_source(position) {
+            return self.consult(source, position, wanted, &whole.with_work(work));
+        }
+        let refusal = match Covering::build(self.game, &[position], || whole.with_work(work)) {
+            Ok(table) => {
+                let source = Source::Table(self.table.insert(table).bound());
+                return self.consult(source, position, wanted, &whole.with_work(work));
+            }
+            Err(refusal) => refusal,
+        };
+        if has_huge_heap(position)
+            || matches!(position, Position::Heaps(_)) && position.size(self.game) > MOST_BEANS_SEARCHED
+        {
+            return Err(refusal);
+        }
+        // Without the symmetry of a graph a search seldom beats a table, and it takes far more memory.
+        let share = if self.game.token_places().is_some() { work } else { work / GROWTH };
+        self.consult(Source::Search, position, wanted, &whole.with_work(share))
+    }
+
+    /// A table for all the expected positions is worth the work that they would get alone, up to a point.
+    fn try_shared_table(&mut self, work: u64) {
+        let (positions, failed_with) = &mut self.expected;
+        let work = work.saturating_mul(positions.len() as u64).min(work.max(3 * ALLOWANCE));
+        if positions.len() > 1 && work > *failed_with {
+            *failed_with = work;
+            match Covering::build(self.game, &positions.iter().collect::<Vec<_>>(), || self.budget.with_work(work)) {
+                Ok(table) => (self.table, *failed_with) = (Some(table), u64::MAX),
+                Err(refusal) if refusal.stop() == Some(Stop::Work) => {}
+                Err(_) => *failed_with = u64::MAX,
+            }
+        }
     }
 
     /// What can answer without a new table or a search.
@@ -89,34 +129,6 @@ impl<'a> Oracle<'a> {
         self.catalogue.covering(self.game, position).map(Source::Theorem).or(by_table)
     }
 
-    fn compute(&mut self, position: &Position, wanted: Wanted, work: u64) -> Result<Answer, Refusal> {
-        let budget = self.budget;
-        if let Ok(answer) = self.consult(Source::Search, position, wanted, &budget.with_work(QUICK_WORK)) {
-            return Ok(answer);
-        }
-        let refusal = match Covering::build(self.game, &[position], || budget.with_work(work)) {
-            Ok(table) => {
-                let source = Source::Table(self.table.insert(table).bound());
-                return self.consult(source, position, wanted, &budget.with_work(work));
-            }
-            Err(refusal) => refusal,
-        };
-        if !self.is_searchable(position) {
-            return Err(refusal);
-        }
-        let answer = self.consult(Source::Search, position, wanted, &budget.with_work(work));
-        if answer.is_err() {
-            // What a failed search remembers would take the memory that the next position needs.
-            self.searcher = Searcher::new(self.game);
-        }
-        answer
-    }
-
-    fn is_searchable(&self, position: &Position) -> bool {
-        let Position::Heaps(heaps) = position else { return true };
-        position.size(self.game) <= MOST_BEANS_SEARCHED && heaps.keys().all(|&heap| heap <= MAX_HEAP.into())
-    }
-
     fn consult(
         &mut self,
         mut source: Source,
@@ -124,9 +136,6 @@ impl<'a> Oracle<'a> {
         wanted: Wanted,
         budget: &Budget,
     ) -> Result<Answer, Refusal> {
-        if source == Source::Search && !self.is_searchable(position) {
-            return Err(Stop::Work.into());
-        }
         let outcome = self.judge(&source, position, budget)?;
         if let (Source::NimSum(period), Searcher::Heaps { values, .. }) = (&mut source, &self.searcher) {
             *period = values.period();
@@ -181,4 +190,8 @@ impl<'a> Oracle<'a> {
         }
         Ok(found)
     }
+}
+
+fn has_huge_heap(position: &Position) -> bool {
+    matches!(position, Position::Heaps(heaps) if heaps.keys().any(|&heap| heap > MAX_HEAP.into()))
 }

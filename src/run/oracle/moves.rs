@@ -72,8 +72,7 @@ fn options_within_budget(rules: &HeapRules, heap: u64, budget: &Budget) -> Resul
         budget.spend(options)?;
         budget.reserve(options.saturating_mul(64))?;
     }
-    // Only listed rules answer for a heap past 32 bits without a stand-in, and they give it no move.
-    Ok(u32::try_from(heap).map_or(Vec::new(), |heap| rules.options(heap)))
+    Ok(rules.options(heap.try_into().map_err(|_| Refusal::HugeHeap(heap))?))
 }
 
 fn replace_heap(heaps: &BTreeMap<u64, u64>, heap: u64, left: &[u64]) -> Play {

@@ -19,7 +19,11 @@ impl Position {
     pub fn parse(game: &Game, text: &str, start: usize) -> Result<Self, InputError> {
         let unit = text.trim_start().split_at_checked(4).filter(|(word, _)| word.eq_ignore_ascii_case("unit"));
         Ok(match (&game.kind, unit) {
-            (Kind::Heap(_), _) => Self::Heaps(parse_heaps(text)?),
+            (Kind::Heap(_), _) => {
+                // Listed rules end at a last heap. Only a code gives rules for heaps of any size.
+                game.largest_listed_heap().map(|_| game.parse_position(text)).transpose()?;
+                Self::Heaps(parse_heaps(text)?)
+            }
             (Kind::Graph(graph), Some((_, rest))) => {
                 Self::Entries(game.parse_position_at(&(vec!["1"; graph.edges.len()].join(",") + rest), start)?.1)
             }

@@ -23,6 +23,14 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// Frees the positions that searches remember, whose memory the next question may need. Grundy values are kept.
+    pub fn forget(&mut self, game: &'a Game) {
+        match self {
+            Self::Heaps { rules, search, .. } => *search = Search::new(rules, game.convention()),
+            Self::Entries(_) => *self = Self::new(game),
+        }
+    }
+
     pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Outcome, Refusal> {
         match (self, position) {
             (Self::Heaps { search, .. }, Position::Heaps(heaps)) => {

@@ -37,7 +37,7 @@ fn shared_tables_and_nim_sums_give_the_moves_that_search_does() {
             let texts = (0..12).map(|_| (0..3).map(|_| random.u32(..7)).join(" ")).collect_vec();
             let positions = texts.iter().map(|text| Position::parse(&game, text, 0).unwrap()).collect_vec();
             let mut oracle = Oracle::new(&game, Catalogue::empty(), &budget);
-            oracle.prepare(&positions.iter().collect_vec());
+            oracle.expect(&positions);
             for position in &positions {
                 let answer = oracle.answer(position, MOVES).unwrap();
                 let searched = oracle.consult(Source::Search, position, MOVES, &budget).unwrap();
@@ -56,9 +56,7 @@ fn a_huge_heap_has_a_legal_winning_move_exactly_when_it_is_n() {
         let mut oracle = Oracle::new(&game, Catalogue::empty(), &budget);
         let Searcher::Heaps { rules, values, .. } = &mut oracle.searcher else { panic!("{code} is a heap game") };
         let rules = *rules;
-        if values.prove_period(&budget.with_work(100_000)).is_err() {
-            continue;
-        }
+        values.prove_period(&budget.with_work(100_000)).unwrap_or_else(|_| panic!("{code} has no period"));
         for (heap, beside) in (500..520).cartesian_product([0, 1, 2, 5]) {
             let answer = ask(&mut oracle, &format!("{heap} {beside}"));
             let plays = answer.moves.unwrap().plays;

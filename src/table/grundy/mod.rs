@@ -132,16 +132,11 @@ impl GrundySequence {
         (0..).zip(marks).filter_map(|(value, marked)| marked.then_some(value)).collect()
     }
 
-    /// The least period that the values so far prove.
+    /// The least period that the values so far prove. Listed rules end at a last heap, and have none.
     fn proved_period(&self) -> Option<Periodic> {
         let known = self.values.len();
-        let (length, tail) = match &self.rules {
-            HeapRules::Octal { digits, tail } => (digits.len(), tail.len().max(1)),
-            HeapRules::Listed(options) => {
-                let beyond = options.keys().next_back().is_none_or(|&last| last as usize + 1 < known);
-                return beyond.then(|| Periodic { start: self.repeats_from(1) as u32, period: 1 });
-            }
-        };
+        let HeapRules::Octal { digits, tail } = &self.rules else { return None };
+        let (length, tail) = (digits.len(), tail.len().max(1));
         let proves = |&period: &usize| 2 * self.repeats_from(period).max(1) + 3 * period + length <= known;
         let proved = (tail..=known / 3).step_by(tail).find(proves)?;
         // A period of the values need not be a multiple of the tail's length, though the theorem's must be.

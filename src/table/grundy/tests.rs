@@ -49,9 +49,9 @@ fn random_codes_agree_with_the_definition_far_past_the_proof_of_their_period() {
 }
 
 #[test]
-fn heaps_past_the_listed_ones_are_zero() {
+fn listed_rules_have_values_and_no_period() {
     let rules = HeapRules::Listed([(1, vec![vec![]]), (40, vec![vec![1], vec![1, 1, 2]])].into());
     let mut sequence = GrundySequence::new(&rules);
-    assert_eq!(sequence.prove_period(&Budget::unlimited()), Ok(Periodic { start: 41, period: 1 }));
-    assert_eq!([40, u64::MAX].map(|heap| sequence.known(heap)), [Some(2), Some(0)]);
+    assert_eq!(sequence.value(40, &Budget::unlimited()), Ok(2));
+    assert_eq!(sequence.period(), None);
 }
