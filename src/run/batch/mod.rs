@@ -23,6 +23,9 @@ const LEAST_SHARE: Duration = Duration::from_secs(10);
 /// The index is rewritten after a job if it is this old.
 const INDEX_AGE: Duration = Duration::from_secs(10);
 
+/// The record of each job of a plan, for those that have begun.
+pub type Records = [Option<Record>];
+
 /// A plan, the folder for its results, and the steps that the caller supplies.
 pub struct Batch<'a> {
     pub plan: &'a Plan,
@@ -32,7 +35,7 @@ pub struct Batch<'a> {
     /// Does one job in the given run folder.
     pub discover: &'a dyn Fn(&Task, &Path, &Budget) -> Result<Finished, RunError>,
     /// Writes the index, from the record of each job of the plan.
-    pub write_index: &'a dyn Fn(&[Option<Record>]) -> Result<(), RunError>,
+    pub write_index: &'a dyn Fn(&Records) -> Result<(), RunError>,
 }
 
 /// The run folder of a job, from the folder of its batch.

@@ -79,7 +79,7 @@ impl Summary {
         let inequalities =
             (!formulas.is_empty()).then(|| formulas.into_iter().flat_map(Formula::atoms).any(has_both_signs));
         let counts = Status::ALL.map(|status| tally.of(status).to_string());
-        Self { status, counts, atoms: discovery.atoms() as u64, proved_for, inequalities }
+        Self { status, counts, atoms: discovery.atoms(), proved_for, inequalities }
     }
 
     /// Whether more time could add nothing.

@@ -133,6 +133,13 @@ mod tests {
             let built_in = entry.read().unwrap();
             assert_eq!(entry.scope(), Some((theorem.family().clone(), theorem.periodic())), "{}", entry.name);
             assert!(built_in == Proved::of(&theorem, built_in.origin.clone()), "{}", entry.name);
+
+            let renamed = Game { name: "another name".to_owned(), ..theorem.game().clone() };
+            let huge = vec![1 << 60; theorem.family().members().len()];
+            let point = [vec![0; renamed.token_entries()], huge].concat();
+            let position = Position::parse(&renamed, &renamed.show_position(theorem.family(), &point), 0).unwrap();
+            let found = Catalogue::built_in(&renamed).covering(&renamed, &position).unwrap();
+            assert_eq!(found.outcome(&renamed, &position), Some(Outcome::p_if(theorem.formula().holds(&point))));
         }
     }
 }

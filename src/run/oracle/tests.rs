@@ -51,7 +51,7 @@ fn shared_tables_and_nim_sums_give_the_moves_that_search_does() {
 #[test]
 fn a_huge_heap_has_a_legal_winning_move_exactly_when_it_is_n() {
     let budget = Budget::unlimited();
-    for code in ["0.7[1]", "0.77", "0.137", "0.[1]", "0.3[01]", "0.4[4]", "0.7[001]"] {
+    for code in ["0.7[1]", "0.77", "0.137", "0.[1]", "0.3[01]", "0.4[1]", "0.7[001]"] {
         let game = Game::parse(code, Some(Convention::Normal)).unwrap();
         let mut oracle = Oracle::new(&game, Catalogue::empty(), &budget);
         let Searcher::Heaps { rules, values, .. } = &mut oracle.searcher else { panic!("{code} is a heap game") };
