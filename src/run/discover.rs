@@ -92,13 +92,19 @@ fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunErr
         }
         return Ok(Topic::AllHeaps { game });
     };
-    let saved = Folder::inspect(&job.out)?.filter(|_| !Folder::is_blank(&job.out));
-    let split = match (&job.split, saved) {
+    let (saved, parity) = (Folder::inspect(&job.out)?, Split::by_parity(&game, &family));
+    if saved.is_none() && job.split.is_none() && job.shard.is_none() {
+        // Detecting periods takes a table. The folder is there meanwhile, and is split anew while it is blank.
+        Folder::create(&job.out, Topic::Family { game: game.clone(), family: family.clone(), split: parity.clone() })?;
+    }
+    let is_large = matches!(game.kind, Kind::Heap(_)) && parity.count(&parity.whole()) > deepen::MOST_LISTED.into();
+    let split = match (&job.split, saved.filter(|_| !Folder::is_blank(&job.out))) {
         (Some(split), _) => split.clone(),
-        (None, Some(saved)) => saved.split().cloned().unwrap_or_else(|| Split::by_parity(&game, &family)),
+        (None, Some(saved)) => saved.split().cloned().unwrap_or(parity),
+        // Its subfamilies are never listed, so their number is no reason to make a table.
+        (None, None) if is_large => parity,
         (None, None) => match deepen::default_split(&game, &family, tables, budget) {
-            // The run still gets its folder. If that stays blank, the next run detects the periods.
-            Err(TableError::Stopped(_)) => Split::by_parity(&game, &family),
+            Err(TableError::Stopped(_)) => parity,
             detected => detected?,
         },
     };
