@@ -105,6 +105,9 @@ impl Judge<'_> {
         let narrowed = (part.origin != part.finding.scope).then(|| part.finding.clone());
         let part = &part.cut_to(&part.finding.scope);
         let misses = match part.finding.formula.as_ref().map(|formula| self.prove(part, formula)).transpose()? {
+            Some(Verdict::Proved(())) if part.is_unchecked_edit() => {
+                return Ok(Some(Finding { status: Status::Proved, ..part.finding.clone() }));
+            }
             Some(Verdict::Proved(())) => return Ok(narrowed),
             Some(Verdict::Refuted(positions)) => positions,
             Some(Verdict::Undecided(_)) | None => Vec::new(),

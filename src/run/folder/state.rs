@@ -69,6 +69,11 @@ impl Part {
         }
     }
 
+    /// Whether its description is the user's, and nothing is on record about it.
+    pub fn is_unchecked_edit(&self) -> bool {
+        self.edited_in.is_some() && self.finding.status == Status::Pending
+    }
+
     pub(super) fn pending(scope: &Pattern, formula: Option<Formula>, stopped: String) -> Self {
         let evidence = Evidence { stopped, ..Evidence::default() };
         Self::new(Finding { scope: scope.clone(), status: Status::Pending, formula, evidence })
@@ -208,6 +213,8 @@ impl Folder {
         let stated = theorem.filter(is_about_the_run).map(Theorem::formula);
         let verdict = |part: &Part| match (theorem, &part.finding.formula) {
             (_, Some(formula)) if Some(formula) == stated => Ok(()),
+            // An old corollary may happen to fit an equivalent edit, but an edit is always tested before it counts.
+            _ if part.is_unchecked_edit() => Err(Unproved::NoCertificate),
             (Some(theorem), Some(formula)) => self.check_corollary(theorem, frame, (&part.origin, formula), budget),
             _ => Err(Unproved::NoCertificate),
         };

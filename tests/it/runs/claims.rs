@@ -37,9 +37,9 @@ fn claims_that_are_wrong_only_far_away_are_refuted_with_the_true_outcome() {
 }
 
 #[test]
-fn beyond_tables_and_theorems_the_broken_step_is_the_refutation() {
+fn a_far_fault_in_a_vector_game_is_refuted() {
     let output = Desk::new().expect(1, "prove nim:2 --claim 'x1 = x2 and x1 != 5000000'");
-    output.says("refuted").says("5000000,5000000");
+    output.says("refuted: 5000000,5000000 is P");
 }
 
 #[test]

@@ -39,6 +39,16 @@ fn a_right_edit_loses_its_status_until_it_is_checked() {
 }
 
 #[test]
+fn an_edited_corollary_loses_its_status_even_if_it_means_the_same() {
+    let desk = Desk::new();
+    desk.expect(0, "discover beans --family 2 --out run");
+    desk.edit("run/regions/0.region", |text| described_as(text, "n2 != 0"));
+    assert_eq!((desk.count("run", "proved"), desk.count("run", "pending")), (1, 1));
+    desk.expect(0, "prove run");
+    desk.expect(0, "verify run");
+}
+
+#[test]
 fn a_wrong_edit_fails_is_never_overwritten_and_can_be_undone() {
     let desk = proved_run();
     let original = read(&desk.path(FILE));
