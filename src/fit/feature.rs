@@ -130,7 +130,7 @@ impl Column {
             None if value < 0 => value.unsigned_abs(),
             None => self.values[rank - 1].max(0).unsigned_abs(),
         };
-        self.cost + 5 * (u64::BITS - distance.leading_zeros()).min(6) + if is_cut { 0 } else { 3 }
+        self.cost + 5 * (u64::BITS - distance.leading_zeros()).min(6) + if is_cut { 0 } else if value == 0 { 3 } else { 60 }
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Options {
     pub moduli: Vec<u8>,
     /// Whether no entry can be negative, so that `x <= 0` may be written `x = 0`.
     pub natural: bool,
+    /// Whether to look for forms beyond hints, shared features, variables and their differences.
+    pub slopes: bool,
     /// About how long a description may get.
     pub max_atoms: usize,
     /// A description of this many atoms is suspected of approximating slanted facets, which are then searched for.
@@ -51,6 +53,7 @@ impl Default for Options {
             shared: Vec::new(),
             moduli: vec![2, 3, 4, 5, 7],
             natural: false,
+slopes: true,
             max_atoms: 100,
             sketch_from: 3,
             breadth: 3,

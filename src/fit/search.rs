@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::feature::{ATOM_COST, Column, Feature, Lattice};
 use super::forms::{Forms, primitive};
-use super::literal::{Cover, Row, Term};
+use super::literal::{Cover, Literal, Row, Term};
 use super::propose::Proposer;
 use super::term::Terms;
 use super::working::Working;
@@ -56,9 +56,9 @@ struct Search<'a> {
     /// Hints and shared features, with the favour that each has.
     familiar: Vec<(Feature, u32)>,
     proposed: Vec<Feature>,
-    /// The features on the working set. The first `narrow` of them are simple, familiar or proposed.
+    /// The features on the working set, in three pools: simple or familiar, in use or proposed, and all others.
     columns: Vec<Column>,
-    narrow: usize,
+    pool_ends: [usize; 3],
     cover: Cover,
     best: Attempt,
 }
@@ -82,23 +82,28 @@ impl<'a> Search<'a> {
             working: Working::new(points),
             proposed: Vec::new(),
             columns: Vec::new(),
-            narrow: 0,
+            pool_ends: [0; 3],
             cover: Cover { is_p: true, terms: Vec::new() },
             best: Attempt { formula: guess, misses: usize::MAX, cost: 0 },
         }
     }
 
     fn run(&mut self) -> Result<(), Stop> {
-        let (mut afresh_at, mut sketch_at, mut sketches) = (0, 0, 0);
+        let (mut afresh_at, mut widely_at, mut sketch_at, mut sketches) = (0, 0, 0, 0);
         let mut is_exact = false;
         loop {
+            // The dearer searches wait until the working set has grown, or the description seems to be final.
             let size = self.working.points.len();
             let afresh = is_exact || self.cover.literals().count() <= LONG || size >= afresh_at;
+            let widely = self.options.slopes && (is_exact || size >= widely_at) && !self.is_familiar();
             if afresh {
                 afresh_at = size + size / 2;
             }
-            self.refresh_columns()?;
-            let Some(cover) = self.cheapest_cover(afresh)? else { return Ok(()) };
+            if widely {
+                widely_at = size + size / 2;
+            }
+            self.refresh_columns(widely)?;
+            let Some(cover) = self.cheapest_cover(afresh, widely)? else { return Ok(()) };
             self.cover = cover;
             let (formula, cost) = (self.cover.formula(&self.columns, self.options.natural), self.cover.cost());
             let atoms = self.cover.literals().count();
@@ -108,19 +113,27 @@ impl<'a> Search<'a> {
             if is_better {
                 self.best = Attempt { formula, misses: misses.len(), cost };
             }
+            let was_thorough = afresh && !self.options.slopes || self.is_familiar() || cost < 3 * ATOM_COST / 2;
             is_exact = misses.is_empty();
-            if is_exact && (!is_better || atoms == 1) || !is_exact && !self.working.learn(misses) {
+            if is_exact && (!is_better || was_thorough) || !is_exact && !self.working.learn(misses) {
                 return Ok(());
             }
-            let sketch =
-                atoms >= self.options.sketch_from && sketches < MAX_SKETCHES && (is_exact || size >= sketch_at);
-            if afresh || is_exact {
+            let is_suspect = atoms >= self.options.sketch_from && sketches < MAX_SKETCHES;
+            let sketch = is_suspect && (is_exact || size >= sketch_at);
+            if self.options.slopes && (widely || is_exact || sketch) {
                 self.propose(size, sketch.then_some(sketches))?;
                 if sketch {
-                    (sketches, sketch_at, afresh_at) = (sketches + 1, size + size / 2, 0);
+                    (sketches, sketch_at, afresh_at) = (sketches + 1, 2 * size, 0);
                 }
             }
         }
+    }
+
+    /// Whether the description is short and made of shared features, so that new forms are unlikely to help.
+    fn is_familiar(&self) -> bool {
+        let shares = |literal: Literal| self.familiar.iter().any(|(known, _)| *known == self.columns[literal.column].feature);
+        let is_short = self.cover.literals().count() <= LONG * 2 / 3;
+        !self.options.shared.is_empty() && is_short && self.cover.literals().all(shares)
     }
 
     /// Asks for features that would shorten the description of the first `size` points of the working set.
@@ -141,23 +154,26 @@ impl<'a> Search<'a> {
     }
 
     /// Evaluates the pool of features on the working set, and moves the description onto the new columns.
-    fn refresh_columns(&mut self) -> Result<(), Stop> {
+    fn refresh_columns(&mut self, widely: bool) -> Result<(), Stop> {
         let used =
             self.cover.literals().map(|literal| self.columns[literal.column].feature.clone()).unique().collect_vec();
-        let neighbours = used.iter().flat_map(|feature| self.forms.neighbours(feature)).take(MAX_NEIGHBOURS).collect();
         let moduli = &self.options.moduli;
-        let narrow =
-            self.familiar.iter().map(|(feature, _)| feature.clone()).chain(self.forms.simple(moduli)).collect();
-        let wide = [used, self.proposed.clone(), self.forms.wide(moduli), neighbours].concat();
+        let familiar = self.familiar.iter().map(|(feature, _)| feature.clone()).collect();
+        let mut wide = Vec::new();
+        if widely {
+            wide.extend(used.iter().flat_map(|feature| self.forms.neighbours(feature)).take(MAX_NEIGHBOURS));
+            wide.extend(self.forms.wide(moduli));
+        }
+        let pools = [[familiar, self.forms.simple(moduli)].concat(), [used, self.proposed.clone()].concat(), wide];
         let mut seen = HashSet::new();
         let mut columns = Vec::new();
-        for pool in [&narrow, &wide] {
-            self.narrow = columns.len();
+        for (pool, end) in pools.iter().zip(&mut self.pool_ends) {
             for feature in pool.iter().filter(|&feature| seen.insert(feature)) {
                 self.budget.spend(self.working.points.len() as u64 / 10)?;
                 let favour = self.familiar.iter().find(|(known, _)| known == feature).map_or(0, |&(_, favour)| favour);
                 columns.extend(Column::new(feature, favour, &self.working.points, self.lattice));
             }
+            *end = columns.len();
         }
         for term in &mut self.cover.terms {
             *term = term.iter().filter_map(|literal| literal.moved(&self.columns, &columns)).collect();
@@ -166,14 +182,13 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// The cheapest of the repaired description and, if `afresh`, of new ones for either label from either pool.
-    fn cheapest_cover(&self, afresh: bool) -> Result<Option<Cover>, Stop> {
+    /// The cheapest of the repaired description and of new ones, for either label and from the pools that are due.
+    fn cheapest_cover(&self, afresh: bool, widely: bool) -> Result<Option<Cover>, Stop> {
         let is_p = self.cover.is_p;
-        let mut starts: Vec<(bool, usize, Vec<Term>)> = vec![(is_p, self.columns.len(), self.cover.terms.clone())];
-        if afresh {
-            let pools = [self.narrow, self.columns.len()].into_iter().cartesian_product([is_p, !is_p]);
-            starts.extend(pools.map(|(pool, is_p)| (is_p, pool, Vec::new())));
-        }
+        let [simple, known, all] = self.pool_ends;
+        let mut starts: Vec<(bool, usize, Vec<Term>)> = vec![(is_p, all, self.cover.terms.clone())];
+        let pools = [(simple, afresh), (known, afresh), (all, widely)].into_iter().filter(|&(_, is_due)| is_due);
+        starts.extend(pools.cartesian_product([is_p, !is_p]).map(|((pool, _), is_p)| (is_p, pool, Vec::new())));
         let mut best: Option<Cover> = None;
         for (is_p, pool, start) in starts.into_iter().unique() {
             let rows = (0..self.working.points.len()).map(|row| row as Row);
@@ -183,7 +198,7 @@ impl<'a> Search<'a> {
             let terms = Terms { columns: &self.columns[..pool], unwanted: &unwanted, breadth, budget: &self.budget };
             // A greedy cover usually shrinks when it is polished, so it may overshoot.
             let to_beat = best.as_ref().map(|best| best.literals().map(|literal| literal.cost).sum());
-            let limit = to_beat.unwrap_or(self.options.max_atoms as u32 * ATOM_COST) * 3 / 2 + ATOM_COST;
+            let limit = to_beat.unwrap_or(self.options.max_atoms as u32 * ATOM_COST) * 5 / 4 + ATOM_COST;
             let cover = terms.cover(start, &wanted, limit)?.map(|terms| Cover { is_p, terms });
             best = best.into_iter().chain(cover).min_by_key(Cover::cost);
         }

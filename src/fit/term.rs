@@ -178,7 +178,7 @@ impl Terms<'_> {
 
     /// The best literals of the best `count` columns, best first. Each keeps a wanted point and drops a leak.
     fn ranked(&self, wanted: &[Row], leaks: &[Row], aim: Aim, count: usize) -> Result<Vec<Literal>, Stop> {
-        self.budget.spend((self.columns.len() * (wanted.len() + leaks.len() + 100) / 100) as u64)?;
+        self.budget.spend((self.columns.len() * (wanted.len() + leaks.len() + 200) / 70) as u64)?;
         let all = [wanted.len() as u32, leaks.len() as u32];
         let mut best: Vec<(f32, Literal)> = Vec::with_capacity(count + 1);
         let mut bins: Vec<[u32; 2]> = Vec::new();

@@ -66,7 +66,7 @@ impl<'a> Data<'a> {
                 ControlFlow::Continue(())
             });
         } else {
-            let sample = table.points(split, scope, SAMPLE);
+            let sample = table.points(split, scope, if table.diagram().is_some() { SAMPLE } else { MOST_IN_BOX as usize / 5 });
             sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
         }
         Self { table, split, scope, count, points, is_listed }

@@ -17,10 +17,12 @@ use crate::table::Table;
 const PILOTS: usize = 16;
 const ROUND: usize = 8;
 const MOST_ROUNDS: usize = 12;
+/// How often the misses of a fit to a sample may join the sample.
+const MOST_RESAMPLES: u32 = 12;
 const MOST_SHARED: usize = 16;
 /// The work for one fit, and for all those of one depth.
-const FIT_WORK: u64 = 60_000_000;
-const DEPTH_WORK: u64 = 1_000_000_000;
+const FIT_WORK: u64 = 30_000_000;
+const DEPTH_WORK: u64 = 600_000_000;
 /// A graph with more subfamilies than this is not split, and a family that is never listed has at most so many parts.
 const MOST_PARTS: u64 = 64;
 
@@ -48,8 +50,10 @@ impl<'a> Fitter<'a> {
                 .unique()
                 .collect(),
             natural: true,
+ // A move on a graph lowers one weight freely, which ties weights by comparisons and seldom by sums.
+ slopes: effort > 0 || request.game.token_places().is_none(),
             max_atoms: 80 << effort,
-            sketch_from: if effort > 0 { 6 } else { 16 },
+            sketch_from: if effort > 0 { 6 } else { 24 },
             breadth: 3 + 2 * effort as usize,
             work: FIT_WORK << (2 * effort),
         };
@@ -70,7 +74,7 @@ impl<'a> Fitter<'a> {
         for round in pilots.chunks(ROUND).take(MOST_ROUNDS) {
             let fits = round.par_iter().with_max_len(1).map(|scope| {
                 self.budget.check()?;
-                self.fit_points(&Data::new(table, self.request.split, scope).points, scope)
+                self.fit_points(&Data::new(table, self.request.split, scope).points, scope, None)
             });
             for fit in fits.collect::<Result<Vec<_>, Stop>>()? {
                 telling += usize::from(fit.formula.atom_count() > 0);
@@ -87,31 +91,37 @@ impl<'a> Fitter<'a> {
     }
 
     /// The best description of `data`, and what it misses there. Misses outside a sample join it.
-    pub fn fit(&self, data: &mut Data) -> Result<(Formula, Comparison), Stop> {
-        let mut rounds = 0..12;
+    pub fn fit(&self, data: &mut Data, mut old: Option<Formula>) -> Result<(Formula, Comparison), Stop> {
+        let mut rounds = 0..MOST_RESAMPLES;
         loop {
-            let Fit { formula, misses } = self.fit_points(&data.points, data.scope)?;
+            let Fit { formula, misses } = self.fit_points(&data.points, data.scope, old.as_ref())?;
             let comparison = data.compare(&formula, self.budget)?;
             if comparison.misses.is_empty() || !misses.is_empty() || rounds.next().is_none() {
                 return Ok((formula, comparison));
             }
             comparison.misses.iter().for_each(|miss| data.points.push_natural(&miss.position, miss.outcome.is_p()));
+            old = Some(formula);
         }
     }
 
-    /// The best description of some points of `scope`. In a graph game it has a case for each place of the token.
-    pub fn fit_points(&self, points: &Points, scope: &Pattern) -> Result<Fit, Stop> {
+    /// The best description of some points of `scope`. In a graph game it has a case for each place of the token,
+    /// and the cases of `old` that are still right are kept.
+    fn fit_points(&self, points: &Points, scope: &Pattern, old: Option<&Formula>) -> Result<Fit, Stop> {
         let options = self.options_for(scope);
         let Some(places) = self.request.game.token_places() else { return fit::fit(points, &options, self.budget) };
-        let rows = |place: usize| (0..points.len()).filter(move |&row| points.point(row)[0] == place as i64);
-        let cases =
-            (0..places).into_par_iter().map(|place| fit::fit(&points.select(rows(place)), &options, self.budget));
+        let cases = (0..places).into_par_iter().with_max_len(1).map(|place| {
+            let here = points.select((0..points.len()).filter(|&row| points.point(row)[0] == place as i64));
+            match old.map(|old| case_of(old, place)).filter(|case| here.misses(case).is_empty()) {
+                Some(formula) => Ok(Fit { formula, misses: Vec::new() }),
+                None => fit::fit(&here, &options, self.budget),
+            }
+        });
         let cases: Vec<Fit> = cases.collect::<Result<_, _>>()?;
         let mut builder = Builder::default();
         let mut root = None;
         for (place, case) in cases.iter().enumerate().rev() {
-            let (here, then) =
-                (builder.atom(Form::variable(0), Test::Equals(place as i128)), builder.import(&case.formula));
+            let here = builder.atom(Form::variable(0), Test::Equals(place as i128));
+            let then = builder.import(&case.formula);
             root = Some(root.map_or(then, |otherwise| builder.branch(here, then, otherwise)));
         }
         let formula = root.map_or(Formula::constant(false), |root| builder.finish(root).tidy());
@@ -124,12 +134,12 @@ impl<'a> Fitter<'a> {
         let split = self.request.split;
         let scopes = u64::try_from(split.count(&split.whole()) / split.count(scope)).unwrap_or(u64::MAX);
         let share = (DEPTH_WORK / scopes).clamp(FIT_WORK / 20, FIT_WORK) * (self.options.work / FIT_WORK);
-        let max_atoms = match self.request.game.kind {
-            Kind::Graph(_) => 2 * self.options.max_atoms,
-            _ if count(split, scope) > 1 => self.options.max_atoms / 2,
-            _ => self.options.max_atoms,
+        let (work, max_atoms) = match self.request.game.kind {
+            Kind::Graph(_) => (2 * share, 2 * self.options.max_atoms),
+            _ if count(split, scope) > 1 => (share / 3, self.options.max_atoms * 2 / 5),
+            _ => (share, self.options.max_atoms),
         };
-        Options { work: share, max_atoms, ..self.options.clone() }
+        Options { work, max_atoms, ..self.options.clone() }
     }
 
     /// The scopes to try in the place of one that has no short description: its subfamilies if they are few, and
@@ -156,6 +166,14 @@ impl<'a> Fitter<'a> {
         };
         (0..split.moduli[variable]).map(part).collect()
     }
+}
+
+/// What `formula` says when the token is at `place`.
+fn case_of(formula: &Formula, place: usize) -> Formula {
+    formula.map_atoms(|builder, atom| match atom.form.terms() {
+        [(0, _)] => builder.constant(atom.holds(&[place])),
+        _ => builder.atom(atom.form.clone(), atom.test),
+    })
 }
 
 /// Gini's measure of how mixed the labels stay within the residue classes of a variable.

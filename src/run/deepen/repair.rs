@@ -136,7 +136,7 @@ fn mend(
     let table = tables.get(request.game, request.family, bound, budget)?;
     let mut data = Data::new(&table, request.split, &finding.scope);
     (0..own.len()).for_each(|row| data.points.push(own.point(row), own.is_p(row)));
-    let (formula, comparison) = fitter.fit(&mut data)?;
+    let (formula, comparison) = fitter.fit(&mut data, finding.formula.take())?;
     finding.formula = Some(formula);
     finding.status = Status::Unstable;
     finding.evidence.refits += 1;

@@ -16,6 +16,8 @@ use crate::table::{Bound, Table};
 
 /// After this many refutations a description is said to keep changing.
 const RESTLESS: u32 = 2;
+/// After this many it is given up.
+const HOPELESS: u32 = 7;
 
 /// One rung of the ladder.
 #[derive(Clone, Copy)]
@@ -66,9 +68,13 @@ impl Stage<'_> {
         if !comparison.misses.is_empty() {
             // A run that ends before the refit must not go on showing a description that is known to be wrong.
             evidence.refits += 1;
-            evidence.stopped = format!("The data of {bound} refuted it, {AWAITING_REFIT}");
             (evidence.misses, evidence.tested_on, evidence.tested_points) = (comparison.smallest(), None, 0);
-            (*status, track.is_due, track.is_asked) = (Status::Failed, true, true);
+            (*status, track.is_asked) = (Status::Failed, true);
+            track.is_due = evidence.refits < HOPELESS * (1 + self.request.effort);
+            evidence.stopped = match track.is_due {
+                true => format!("The data of {bound} refuted it, {AWAITING_REFIT}"),
+                false => format!("{} The last was refuted by {bound}.", keeps_changing(evidence.refits)),
+            };
             self.announce(&mut track.finding);
             return Ok(());
         }
@@ -103,7 +109,7 @@ impl Stage<'_> {
     fn refit_one(&self, old: Finding, fitter: &Fitter) -> Result<Vec<Track>, Stop> {
         let started = Instant::now();
         let mut data = Data::new(self.table, self.request.split, &old.scope);
-        let (formula, comparison) = fitter.fit(&mut data)?;
+        let (formula, comparison) = fitter.fit(&mut data, old.formula.filter(|_| self.request.effort == 0))?;
         let mut evidence = Evidence { refits: old.evidence.refits, times: old.evidence.times, ..Evidence::default() };
         evidence.spend("fit", started.elapsed());
         let is_exact = comparison.misses.is_empty();
@@ -143,10 +149,12 @@ fn untested(is_exact: bool, refits: u32, bound: Bound, positions: u64) -> String
     match refits {
         0 => state,
         1..RESTLESS => format!("{state} The description before it was refuted by deeper data."),
-        _ => {
-            format!("The pattern keeps changing as the data grows: deeper data refuted {refits} descriptions. {state}")
-        }
+        _ => format!("{} {state}", keeps_changing(refits)),
     }
+}
+
+fn keeps_changing(refits: u32) -> String {
+    format!("The pattern keeps changing as the data grows: deeper data refuted {refits} descriptions in turn.")
 }
 
 impl Evidence {
