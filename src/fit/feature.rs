@@ -39,7 +39,7 @@ impl Feature {
     fn cost(&self) -> u32 {
         let sizes = self.form.terms().iter().map(|term| term.1.unsigned_abs());
         let steepness: u32 = sizes.filter(|&size| size > 1).map(|size| 20 + 10 * size.ilog2()).sum();
-        let steepness = if steepness == 0 { 0 } else { (60 + steepness).min(300) };
+        let steepness = if steepness == 0 { 0 } else { (80 + steepness).min(300) };
         let support = self.form.terms().len().min(16) as u32;
         let form = if support == 1 { 0 } else { 10 + 4 * support + steepness };
         ATOM_COST + form + self.modulus.map_or(0, |modulus| 4 * u32::from(modulus.min(8)))
@@ -130,7 +130,15 @@ impl Column {
             None if value < 0 => value.unsigned_abs(),
             None => self.values[rank - 1].max(0).unsigned_abs(),
         };
-        self.cost + 5 * (u64::BITS - distance.leading_zeros()).min(6) + if is_cut { 0 } else if value == 0 { 3 } else { 60 }
+        self.cost
+            + 5 * (u64::BITS - distance.leading_zeros()).min(6)
+            + if is_cut {
+                0
+            } else if value == 0 {
+                3
+            } else {
+                60
+            }
     }
 }
 

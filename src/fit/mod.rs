@@ -53,7 +53,7 @@ impl Default for Options {
             shared: Vec::new(),
             moduli: vec![2, 3, 4, 5, 7],
             natural: false,
-slopes: true,
+            slopes: true,
             max_atoms: 100,
             sketch_from: 3,
             breadth: 3,

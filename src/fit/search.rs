@@ -131,7 +131,8 @@ impl<'a> Search<'a> {
 
     /// Whether the description is short and made of shared features, so that new forms are unlikely to help.
     fn is_familiar(&self) -> bool {
-        let shares = |literal: Literal| self.familiar.iter().any(|(known, _)| *known == self.columns[literal.column].feature);
+        let shares =
+            |literal: Literal| self.familiar.iter().any(|(known, _)| *known == self.columns[literal.column].feature);
         let is_short = self.cover.literals().count() <= LONG * 2 / 3;
         !self.options.shared.is_empty() && is_short && self.cover.literals().all(shares)
     }

@@ -139,18 +139,20 @@ impl Session<'_> {
         (self.events)(Event::Phase("proving, and repairing where the proof breaks".to_owned()));
         let (game, family) = state.frame.rules()?;
         let (closure, findings) = (game.closure(family), state.discovery().findings);
-        let (split, guess) = match closure == *family {
-            true => (state.frame.split.clone(), &findings[..]),
-            false => (deepen::default_split(game, &closure, &self.tables, budget)?, &[][..]),
+        let (split, mut guess) = match closure == *family {
+            true => (state.frame.split.clone(), findings.clone()),
+            false => (deepen::default_split(game, &closure, &self.tables, budget)?, Vec::new()),
         };
-        match deepen::prove_by_repair(game, &closure, &split, guess, &self.tables, budget) {
-            Ok(deepen::Proved { certificate, theorem, findings }) => {
-                let record = |finding| Entry::Finding(Record::new(finding, &state.frame.variables));
-                let repaired =
-                    findings.iter().filter(|_| closure == *family && if_wrong == IfWrong::Replace).map(record);
+        let result = deepen::prove_by_repair(game, &closure, &split, &mut guess, &self.tables, budget);
+        if closure == *family && if_wrong == IfWrong::Replace {
+            let repaired = guess.iter().filter(|finding| !findings.contains(finding));
+            let entries = repaired.map(|finding| Entry::Finding(Record::new(finding, &state.frame.variables)));
+            self.folder.append(&entries.collect::<Vec<_>>())?;
+        }
+        match result {
+            Ok(deepen::Proved { certificate, theorem }) => {
                 self.folder.save_proof(&Proof { certificate, theorem })?;
-                self.folder
-                    .append(&repaired.chain([progress_entry(ProofProgress::default(), false)]).collect::<Vec<_>>())
+                self.folder.append(&[progress_entry(ProofProgress::default(), false)])
             }
             Err(Unproved::Ended(TableError::Stopped(stop)) | Unproved::Undecided(Undecided::Stopped(stop)))
                 if stop != Stop::Work =>

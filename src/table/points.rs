@@ -31,13 +31,13 @@ impl Axis {
 impl Table {
     /// The largest value of each variable among the listed points.
     ///
-    /// An unbounded variable is cut two periods past the last count at which it matters, and a little further the
-    /// deeper the table is.
+    /// An unbounded variable is cut some periods past the last count at which it matters, and never below the depth:
+    /// a nearer edge could be taken for an edge of the region.
     pub(crate) fn reach(&self) -> Vec<u64> {
         let limit = self.bound.limit();
         match &self.data {
             Data::Diagram(diagram) => (self.costs().into_iter().zip(settled_counts(diagram)))
-                .map(|(cost, settled)| limit.checked_div(cost).unwrap_or(settled + limit / 4))
+                .map(|(cost, settled)| limit.checked_div(cost).unwrap_or(limit.max(settled + limit / 4)))
                 .collect(),
             Data::Dense(dense) => dense.reach(limit),
         }

@@ -124,7 +124,7 @@ fn find_theorem(
         top.map(|top| top.theorem).ok_or(summit.progress.stopped.unwrap_or_default())
     } else {
         let split = deepen::default_split(game, &closed, tables, budget)?;
-        let proved = deepen::prove_by_repair(game, &closed, &split, &[], tables, budget);
+        let proved = deepen::prove_by_repair(game, &closed, &split, &mut Vec::new(), tables, budget);
         proved.map(|proved| proved.theorem).map_err(|unproved| unproved.to_string())
     };
     if found.is_err() {

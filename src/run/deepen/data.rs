@@ -50,7 +50,7 @@ impl Comparison {
     }
 }
 
-fn miss(points: &Points, index: usize) -> Miss {
+pub fn miss(points: &Points, index: usize) -> Miss {
     let position = points.point(index).iter().map(|entry| entry.unsigned_abs()).collect();
     Miss { position, outcome: Outcome::p_if(points.is_p(index)) }
 }
@@ -66,7 +66,8 @@ impl<'a> Data<'a> {
                 ControlFlow::Continue(())
             });
         } else {
-            let sample = table.points(split, scope, if table.diagram().is_some() { SAMPLE } else { MOST_IN_BOX as usize / 5 });
+            let sample =
+                table.points(split, scope, if table.diagram().is_some() { SAMPLE } else { MOST_IN_BOX as usize / 5 });
             sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
         }
         Self { table, split, scope, count, points, is_listed }

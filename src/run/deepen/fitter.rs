@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::data::{Comparison, Data};
+use super::data::{Comparison, Data, miss};
 use super::{MOST_LISTED, Request, count};
 use crate::budget::{Budget, Stop};
 use crate::fit::{self, Feature, Fit, Options, Points};
@@ -50,8 +50,8 @@ impl<'a> Fitter<'a> {
                 .unique()
                 .collect(),
             natural: true,
- // A move on a graph lowers one weight freely, which ties weights by comparisons and seldom by sums.
- slopes: effort > 0 || request.game.token_places().is_none(),
+            // A move on a graph lowers one weight freely, which ties weights by comparisons and seldom by sums.
+            slopes: effort > 0 || request.game.token_places().is_none(),
             max_atoms: 80 << effort,
             sketch_from: if effort > 0 { 6 } else { 24 },
             breadth: 3 + 2 * effort as usize,
@@ -95,7 +95,11 @@ impl<'a> Fitter<'a> {
         let mut rounds = 0..MOST_RESAMPLES;
         loop {
             let Fit { formula, misses } = self.fit_points(&data.points, data.scope, old.as_ref())?;
-            let comparison = data.compare(&formula, self.budget)?;
+            let mut comparison = data.compare(&formula, self.budget)?;
+            if comparison.misses.is_empty() {
+                // The points may include some from beyond the table.
+                comparison.misses.extend(misses.iter().map(|&row| miss(&data.points, row)));
+            }
             if comparison.misses.is_empty() || !misses.is_empty() || rounds.next().is_none() {
                 return Ok((formula, comparison));
             }

@@ -104,8 +104,8 @@ impl<'a> Ladder<'a> {
     fn climb(&mut self, needed: bool) -> Result<Option<Arc<Table>>, DeepenError> {
         let depth = match self.made.last() {
             None => 1,
-            // An exact table lists its positions only a little further for each step in depth.
-            Some(last) if last.is_exact() => last.bound().limit() + 4 * widest(last).div_ceil(4).max(2),
+            // An exact table may list positions past its depth, and the next must reach a quarter further still.
+            Some(last) if last.is_exact() => widest(last) + widest(last).div_ceil(4) + 1,
             Some(last) => last.bound().limit() + last.bound().limit().div_ceil(4),
         };
         if let Some(exact) = self.made.last().and_then(|last| last.exact_at(depth)) {
@@ -136,7 +136,7 @@ impl<'a> Ladder<'a> {
 
     fn is_thin(&self, table: &Table) -> bool {
         match table.diagram() {
-            Some(_) if table.is_exact() => table.bound().limit() < 8,
+            Some(_) if table.is_exact() => table.bound().limit() < 8 || table.bound().limit() < widest(table),
             Some(_) => table.bound().limit() < FIRST_DEPTH,
             None => table.bound().limit() < 3 || self.positions(table) < 500 && table.bound().limit() < SURE_SIDE / 4,
         }
@@ -144,7 +144,10 @@ impl<'a> Ladder<'a> {
 
     fn is_sure(&self, table: &Table) -> bool {
         match table.diagram() {
-            Some(_) => table.is_exact() || table.bound().limit() >= SURE_DEPTH,
+            Some(_) if table.is_exact() => {
+                self.positions(table) >= SURE_POSITIONS || table.bound().limit() >= SURE_DEPTH
+            }
+            Some(_) => table.bound().limit() >= SURE_DEPTH,
             None => self.positions(table) >= SURE_POSITIONS || table.bound().limit() >= SURE_SIDE,
         }
     }
@@ -153,7 +156,7 @@ impl<'a> Ladder<'a> {
     fn is_last(&self, table: &Table) -> bool {
         let scale = 1 << (self.request.effort.min(6) + if self.budget.time_left().is_some() { 2 } else { 0 });
         let depth = table.bound().limit();
-        2 * depth + widest(table) > Bound::LARGEST
+        2 * widest(table).max(depth) > Bound::LARGEST
             || match table.diagram() {
                 Some(_) => depth > 4 * SURE_DEPTH * scale,
                 None => depth > SURE_SIDE * scale || self.positions(table) > 40 * SURE_POSITIONS * scale * scale,

@@ -11,6 +11,8 @@ mod ladder;
 mod period;
 mod repair;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod track;
 mod user_table;
 mod verdict;

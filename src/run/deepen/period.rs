@@ -10,7 +10,7 @@ use crate::run::Tables;
 use crate::table::{Bound, Dense};
 
 /// The longest period that becomes a modulus.
-const LONGEST: usize = 10;
+const LONGEST: usize = 20;
 /// How many lines are followed for each variable, and how far in a vector game.
 const LINES: usize = 200;
 const LINE_LENGTH: u64 = 96;

@@ -8,7 +8,7 @@ use crate::certificate::{self, Certificate, Rejection, Theorem};
 use crate::fit::Points;
 use crate::game::{Family, Game, Split};
 use crate::prove::{Prover, Undecided, Verdict};
-use crate::run::{Discovery, Finding, ProofProgress, Status, Tables};
+use crate::run::{Depths, Discovery, Evidence, Finding, ProofProgress, Status, Tables};
 use crate::table::{Bound, Dense};
 
 /// With no time limit, the number of regions that are tried, and the work for each proof.
@@ -18,12 +18,11 @@ const PROOF_WORK: u64 = 600_000_000;
 const MOST_COUNTEREXAMPLES: usize = 16;
 const OUTCOME_WORK: u64 = 20_000_000;
 
-/// A theorem on a whole family, and the descriptions that it is made of.
+/// A theorem on a whole family, and its certificate.
 #[derive(Clone, Debug)]
 pub struct Proved {
     pub certificate: Certificate,
     pub theorem: Theorem,
-    pub findings: Vec<Finding>,
 }
 
 /// Why the loop ended without a theorem.
@@ -49,7 +48,8 @@ impl From<Stop> for Unproved {
     }
 }
 
-/// Proves a region for the family `closed`, starting from the descriptions in `guess`, or from nothing if it is empty.
+/// Proves a region for the family `closed`, starting from `findings`, or from nothing if there are none. They are
+/// repaired in place, so whatever the result, none is left that a counterexample refuted.
 ///
 /// # Errors
 /// No region could be proved.
@@ -57,22 +57,28 @@ pub fn prove_by_repair(
     game: &Game,
     closed: &Family,
     split: &Split,
-    guess: &[Finding],
+    findings: &mut Vec<Finding>,
     tables: &Tables,
     budget: &Budget,
 ) -> Result<Proved, Unproved> {
     let scopes = &scopes(game, split);
     let request = Request { game, family: closed, split, scopes, max_size: None, hints: &[], earlier: &[], effort: 0 };
-    let mut discovery = Discovery {
-        subject: Some((game.clone(), closed.clone())),
-        periodic: None,
-        title: String::new(),
-        variables: game.variables(closed),
-        split: split.clone(),
-        findings: if guess.is_empty() { describe::quietly(&request, tables, budget)? } else { guess.to_vec() },
-        proof: ProofProgress::default(),
+    if findings.is_empty() {
+        *findings = describe::quietly(&request, tables, budget)?;
+    }
+    let whole_region = |findings: &[Finding]| {
+        let discovery = Discovery {
+            subject: Some((game.clone(), closed.clone())),
+            periodic: None,
+            title: String::new(),
+            variables: game.variables(closed),
+            split: split.clone(),
+            findings: findings.to_vec(),
+            proof: ProofProgress::default(),
+        };
+        discovery.whole_region()
     };
-    if discovery.least_status() <= Status::Failed {
+    if findings.iter().any(|finding| finding.status <= Status::Failed) {
         return Err(Unproved::Undescribed);
     }
     let is_timed = budget.time_left().is_some();
@@ -81,18 +87,19 @@ pub fn prove_by_repair(
     let mut lessons = Points::new(split.moduli.len());
     let rounds = if is_timed { 20 * MOST_ROUNDS } else { MOST_ROUNDS };
     for round in 1..=rounds {
-        match prover.attempt(&discovery.whole_region(), &allowance()) {
+        match prover.attempt(&whole_region(findings), &allowance()) {
             Verdict::Proved(certificate) => {
                 let theorem = certificate::check(game, &certificate, &allowance())?;
-                return Ok(Proved { certificate, theorem, findings: discovery.findings });
+                return Ok(Proved { certificate, theorem });
             }
             Verdict::Refuted(positions) => solve(&request, &positions, &mut lessons, budget)?,
             Verdict::Undecided(reason) => return Err(reason.into()),
         }
-        for finding in &mut discovery.findings {
-            if !mend(finding, &lessons, &request, &fitter, tables, budget)? {
-                return Err(if round > 1 { Unproved::KeepsChanging(round) } else { Unproved::Undescribed });
-            }
+        for finding in findings.iter_mut() {
+            mend(finding, &lessons, &request, &fitter, tables, budget)?;
+        }
+        if findings.iter().any(|finding| finding.status == Status::Failed) {
+            return Err(if round > 1 { Unproved::KeepsChanging(round) } else { Unproved::Undescribed });
         }
     }
     Err(Unproved::KeepsChanging(rounds))
@@ -118,7 +125,7 @@ fn solve(request: &Request, positions: &[Vec<u64>], lessons: &mut Points, budget
     }
 }
 
-/// Refits `finding` if `lessons` refute it. False if no description is found.
+/// Refits `finding` if `lessons` refute it.
 fn mend(
     finding: &mut Finding,
     lessons: &Points,
@@ -126,22 +133,31 @@ fn mend(
     fitter: &Fitter,
     tables: &Tables,
     budget: &Budget,
-) -> Result<bool, DeepenError> {
+) -> Result<(), DeepenError> {
     let position = |row| lessons.point(row).iter().map(|entry| entry.unsigned_abs()).collect::<Vec<_>>();
     let own = lessons.select((0..lessons.len()).filter(|&row| request.split.contains(&finding.scope, &position(row))));
     if finding.formula.as_ref().is_some_and(|formula| own.misses(formula).is_empty()) {
-        return Ok(true);
+        return Ok(());
     }
     let bound = finding.evidence.depths.map_or(Bound::Depth(3), |depths| depths.fitted);
     let table = tables.get(request.game, request.family, bound, budget)?;
     let mut data = Data::new(&table, request.split, &finding.scope);
     (0..own.len()).for_each(|row| data.points.push(own.point(row), own.is_p(row)));
-    let (formula, comparison) = fitter.fit(&mut data, finding.formula.take())?;
-    finding.formula = Some(formula);
-    finding.status = Status::Unstable;
-    finding.evidence.refits += 1;
-    finding.evidence.fitted_on = Some(format!("{bound} and the prover's counterexamples"));
-    (finding.evidence.tested_on, finding.evidence.tested_points) = (None, 0);
-    finding.evidence.stopped = "It was repaired where the proof broke.".to_owned();
-    Ok(comparison.misses.is_empty())
+    let (formula, comparison) = fitter.fit(&mut data, finding.formula.clone())?;
+    let (status, stopped) = match comparison.misses.is_empty() {
+        true => (Status::Unstable, "It was repaired where the proof broke, and has not been tested since."),
+        false => (Status::Failed, "The proof broke, and no description was found that matches the counterexamples."),
+    };
+    let evidence = Evidence {
+        fitted_on: Some(format!("{bound} and the prover's counterexamples")),
+        fitted_points: comparison.points + own.len() as u64,
+        refits: finding.evidence.refits + 1,
+        misses: comparison.smallest(),
+        stopped: stopped.to_owned(),
+        depths: Some(Depths { fitted: bound, checked: bound }),
+        times: finding.evidence.times.clone(),
+        ..Evidence::default()
+    };
+    *finding = Finding { scope: finding.scope.clone(), status, formula: Some(formula), evidence };
+    Ok(())
 }
