@@ -25,7 +25,7 @@ use rayon::prelude::*;
 
 use self::automaton::{Automaton, Tests};
 pub use self::express::Writer;
-use self::facets::Facets;
+use self::facets::{Coefficients, Facets};
 pub use self::oracle::{Oracle, Point};
 use self::oracle::{nudge, raised, sum};
 use self::probe::probe;
@@ -41,7 +41,11 @@ const ENOUGH_FLAWS: usize = 200;
 /// Random points at which a variable must repeat to be taken as periodic.
 const PERIOD_TRIALS: usize = 4_000;
 /// A list is refitted at most this often before it is handed over, settled or not.
-const MAX_PASSES: usize = 60;
+const MAX_PASSES: usize = 200;
+/// So many forms cost a proof next to nothing.
+const FEW_FORMS: usize = 10;
+/// The price of a form that no list uses. It falls with the square of the number of uses.
+const RARITY_PRICE: f64 = 60.0;
 
 /// Why no region was learned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,6 +68,8 @@ pub struct Learner {
     sliced_by: Vec<usize>,
     /// The points that earlier guesses got wrong.
     lessons: Vec<Point>,
+    /// How often the lists used each form when they were last settled.
+    uses: Option<HashMap<Feature, usize>>,
     rng: Rng,
 }
 
@@ -85,8 +91,8 @@ impl Learner {
     }
 
     fn with(open: Vec<bool>, facets: Facets) -> Self {
-        let (slices, sliced_by, lessons) = Default::default();
-        Self { open, tests: Tests::default(), facets, slices, sliced_by, lessons, rng: Rng::with_seed(1) }
+        let (slices, sliced_by, lessons, uses) = Default::default();
+        Self { open, tests: Tests::default(), facets, slices, sliced_by, lessons, uses, rng: Rng::with_seed(1) }
     }
 
     /// Takes in points that the last guess got wrong.
@@ -115,12 +121,11 @@ impl Learner {
             if self.survey(&automaton, oracle, budget)? {
                 continue;
             }
-            let forms = self.facets.forms().iter().map(|form| Feature::Form(Arc::new(form.clone()))).collect_vec();
-            let menus = menus(&forms, &automaton.open, oracle);
-            let unsettled = self.slices.values_mut().filter(|slice| !slice.settled).collect_vec();
-            if unsettled.is_empty() {
+            if self.slices.values().all(|slice| slice.settled) && !self.economise() {
                 return Ok(self.formula(&automaton, oracle));
             }
+            let menus = menus(&self.priced_forms(), &automaton.open, oracle);
+            let unsettled = self.slices.values_mut().filter(|slice| !slice.settled).collect_vec();
             passes += 1;
             let improve =
                 |slice: &mut Slice| slice.improve(&menus, &automaton.open, passes < MAX_PASSES, oracle, budget);
@@ -128,6 +133,32 @@ impl Learner {
                 return Err(LearnError::Inseparable);
             }
         }
+    }
+
+    /// Has the lists made anew, with the forms that they rarely use made dear. Says whether that is still worth a try.
+    ///
+    /// A proof's cost grows steeply with the number of forms, and a rare one is often used by accident.
+    fn economise(&mut self) -> bool {
+        let lists = self.slices.values().flat_map(Slice::lists);
+        let features = lists.flat_map(|(_, list)| list.literals()).map(|literal| literal.feature.clone());
+        let uses = features.filter(|feature| matches!(feature, Feature::Form(_))).counts();
+        let fewer = self.uses.as_ref().is_none_or(|before| uses.len() < before.len());
+        let worth_it = fewer && uses.len() > FEW_FORMS;
+        if worth_it {
+            self.uses = Some(uses.into_iter().collect());
+            self.slices.values_mut().for_each(Slice::reconsider);
+        }
+        worth_it
+    }
+
+    /// The forms, each with the price of a literal on it. Those with more evidence are a little cheaper.
+    fn priced_forms(&self) -> Vec<(Feature, f64)> {
+        let priced = |(form, rank): (&Coefficients, u32)| {
+            let feature = Feature::Form(Arc::new(form.clone()));
+            let uses = self.uses.as_ref().map(|uses| uses.get(&feature).copied().unwrap_or(0) as f64);
+            (feature, 1.0 + 0.01 * f64::from(rank) + uses.map_or(0.0, |uses| RARITY_PRICE / (1.0 + uses * uses)))
+        };
+        self.facets.forms().iter().zip(0..).map(priced).collect()
     }
 
     /// Refines the automaton until neither the lessons nor random points show a flaw in it.

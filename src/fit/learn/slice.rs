@@ -169,19 +169,14 @@ impl Slice {
 }
 
 /// What rules may test, from the plainest menu to the richest. A richer one is used only where the data demands it.
-pub fn menus(forms: &[Feature], open: &[usize], oracle: &Oracle) -> Vec<Vec<Choice>> {
+pub fn menus(forms: &[(Feature, f64)], open: &[usize], oracle: &Oracle) -> Vec<Vec<Choice>> {
     let menu = |(reach, moduli): (i64, &[u64])| {
         let variables = open.iter().map(|&variable| {
             let affordable = oracle.depth.checked_div(oracle.costs[variable]);
             let reach = affordable.map_or(reach, |copies| (reach * copies as i64 / 16).clamp(2, reach));
             Choice { feature: Feature::Variable(variable), reach, price: 1.0 }
         });
-        let ranked = forms.iter().zip(0..);
-        let forms = ranked.map(|(form, rank)| Choice {
-            feature: form.clone(),
-            reach: reach + 1,
-            price: 1.0 + 0.01 * f64::from(rank),
-        });
+        let forms = forms.iter().map(|(form, price)| Choice { feature: form.clone(), reach: reach + 1, price: *price });
         let residues = itertools::iproduct!(open, moduli).flat_map(|(&variable, &modulus)| {
             let feature = move |residue| Feature::Residue { variable, residue, modulus };
             let residues = if modulus == 2 { 1..2 } else { 0..modulus };

@@ -16,6 +16,8 @@ use crate::table::{Bound, Diagram, NodeId, Table};
 
 /// With more kinds of heap than this, decision lists are rarely shorter than the diagram.
 const MOST_KINDS_FOR_LISTS: usize = 10;
+/// The work that the search for such lists may take.
+const LISTS_WORK: u64 = 5_000_000;
 
 impl Climb<'_> {
     /// The theorem for the most heaps of `goal` on which the table closes, if that is more than `proved`.
@@ -37,7 +39,7 @@ impl Climb<'_> {
         }
         if leaders.iter().unique().count() <= MOST_KINDS_FOR_LISTS {
             let mut learner = Learner::of_lists(leaders.len());
-            match self.repair(&mut learner, &table, &self.budget.with_work(RUNG_WORK / 8), &mut 0) {
+            match self.repair(&mut learner, &table, &self.budget.with_work(LISTS_WORK), &mut 0) {
                 Ok(proof) if proof.theorem.formula().atom_count() <= formula.atom_count() => return Ok(Some(proof)),
                 _ => self.budget.check()?,
             }

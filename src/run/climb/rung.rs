@@ -77,6 +77,16 @@ impl Climb<'_> {
             let t0 = std::time::Instant::now();
             let formula = self.consult(table, |oracle| Ok(learner.guess(oracle, budget)?))?;
             let t1 = t0.elapsed();
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "  heap {} guess {t1:.1?} {} atoms {} forms",
+                    family.largest(),
+                    formula.atom_count(),
+                    true_forms(&formula).len()
+                );
+                std::fs::write(format!("/tmp/x/g{}.txt", family.largest()), formula.show(&self.game.variables(family)))
+                    .unwrap();
+            }
             let verdict = prover.attempt(&formula, budget);
             if std::env::var_os("TRACE").is_some() {
                 eprintln!(
