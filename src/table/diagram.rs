@@ -167,7 +167,8 @@ impl Diagram {
 /// The loop start and length of the shortest list that spells the same endless sequence as `children`.
 pub(super) fn shortest_loop(children: &[u32], mut start: usize) -> (usize, usize) {
     let cycle = &children[start..];
-    let repeats = |period: &usize| cycle.len() % period == 0 && cycle[*period..].iter().zip(cycle).all(|(a, b)| a == b);
+    let repeats =
+        |period: &usize| cycle.len().is_multiple_of(*period) && cycle[*period..].iter().zip(cycle).all(|(a, b)| a == b);
     let period = (1..=cycle.len() / 2).find(repeats).unwrap_or(cycle.len());
     while start > 0 && children[start - 1] == children[start - 1 + period] {
         start -= 1;

@@ -151,7 +151,7 @@ impl Table {
     }
 
     /// The part of the table that lies in `family`, unless `family` has a member that this table's has not.
-    pub(crate) fn restrict(&self, family: &Family) -> Option<Self> {
+    pub fn restrict(&self, family: &Family) -> Option<Self> {
         let kept: Vec<_> =
             family.members().iter().map(|&member| self.family.index_of(member)).collect::<Option<_>>()?;
         let data = match &self.data {

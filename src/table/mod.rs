@@ -15,7 +15,7 @@ mod tests;
 
 pub use counts::positions_by_size;
 pub use dense::Dense;
-pub use diagram::{Diagram, Level, N_LEAF, Node, NodeId, P_LEAF};
+pub use diagram::{Diagram, Level, Node, NodeId, P_LEAF};
 pub use facade::{Bound, Table, TableError};
 pub use grundy::GrundySequence;
 pub use play::{Options, Overflow, SearchError, Solver, option_count};

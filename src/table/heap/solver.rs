@@ -122,7 +122,7 @@ impl Solver {
         }
         self.solved.insert(frame.won, set);
         self.slices_solved += length;
-        if self.solved.len() % 64 == 0 {
+        if self.solved.len().is_multiple_of(64) {
             space.task.budget.spend(WORK_PER_SLICE * (self.slices_solved - self.slices_charged))?;
             self.slices_charged = self.slices_solved;
         }
@@ -230,7 +230,7 @@ fn export(
     let (budget, loop_start) = view.head.budget().map_or((0, Some(view.head.loop_start())), |budget| (budget, None));
     let id = builder.add(Node { variable: view.head.level(), budget, loop_start, children: &children });
     ids.insert(set, id);
-    if id % 1024 == 0 {
+    if id.is_multiple_of(1024) {
         task.budget.check()?;
     }
     Ok(id)
