@@ -22,6 +22,15 @@ impl Family {
         self.members.binary_search(&member).ok()
     }
 
+    /// The members as heap sizes: `heaps up to 8` only if none is missing, and otherwise `heaps in 1.2.6`.
+    pub(crate) fn heaps_in_words(&self) -> String {
+        if self.members.iter().copied().eq(1..=self.largest()) {
+            format!("heaps up to {}", self.largest())
+        } else {
+            format!("heaps in {self}")
+        }
+    }
+
     /// The largest member, or 0 if there is none.
     pub(crate) fn largest(&self) -> u32 {
         self.members.last().copied().unwrap_or(0)

@@ -66,7 +66,7 @@ fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
 }
 
 fn heading(discovery: &Discovery) -> String {
-    let title = one_line(&opening::title(discovery));
+    let title = [one_line(&opening::title(discovery))].into_iter().chain(words::classes(discovery)).join("\n");
     if discovery.findings.iter().all(|finding| finding.scope == discovery.split.whole()) {
         return title;
     }
@@ -105,14 +105,15 @@ fn verdict(discovery: &Discovery) -> String {
         format!("Proved: {}", opening::proved(discovery)),
     ];
     let reductions = &discovery.proof.reductions;
-    if let Some(heap) = reductions.iter().map(|reduction| reduction.proved_to).max() {
-        let widest =
-            reductions.iter().filter(|reduction| reduction.proved_to == heap).map(words::reduction).collect_vec();
+    if let Some(furthest) = reductions.iter().max_by_key(|reduction| reduction.proved_to) {
+        let beside = discovery.proof.beside(furthest).heaps_in_words();
+        let widest = reductions
+            .iter()
+            .filter(|reduction| reduction.proved_to == furthest.proved_to)
+            .map(words::reduction)
+            .collect_vec();
         let more = if widest.len() > MOST_REDUCTIONS { ", …" } else { "" };
-        lines.push(format!(
-            "Reductions beside heaps up to {heap}: {}{more}",
-            widest.iter().take(MOST_REDUCTIONS).join(", ")
-        ));
+        lines.push(format!("Reductions beside {beside}: {}{more}", widest.iter().take(MOST_REDUCTIONS).join(", ")));
     }
     if let Some(reason) = discovery.proof.stopped.as_ref().filter(|_| discovery.least_status() < Status::Proved) {
         lines.push(format!("Why the proof stopped: {}", words::sentence(reason)));

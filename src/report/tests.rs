@@ -76,6 +76,7 @@ fn a_failure_comes_with_its_attempt_misses_reason_and_command() {
     let misses = vec![Miss { position: vec![2, 0, 0], outcome: Outcome::P }];
     discovery.findings[0].evidence =
         Evidence { misses, stopped: "out of ideas".into(), refits: 3, ..Evidence::default() };
+    discovery.proof.heaps = (1..=8).collect();
     discovery.proof.reductions.push(Reduction { from: vec![1, 1], to: vec![], proved_to: 7 });
     let [markdown, html] = pages(&discovery, "-it's here");
     let command = r"nimstrata rerun './-it'\''s here' --parity '0**'";

@@ -55,6 +55,12 @@ pub fn sentence(text: &str) -> String {
     letters.next().map_or(String::new(), |first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
 }
 
+/// What the last variables count in a run over all heap sizes.
+pub fn classes(discovery: &Discovery) -> Option<String> {
+    let (start, period) = discovery.periodic.map(|periodic| (periodic.start, periodic.period))?;
+    Some(format!("From size {start} on, a variable also counts the heaps that are larger by a multiple of {period}."))
+}
+
 pub fn heaps(sizes: &[u32]) -> String {
     show_heaps(sizes.iter().sorted().dedup_with_count().map(|(count, &size)| (size.into(), count as u64)))
 }

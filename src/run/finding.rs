@@ -72,7 +72,7 @@ pub struct Miss {
     pub outcome: Outcome,
 }
 
-/// Replacing the heaps `from` by the heaps `to` keeps the outcome beside any heaps up to `proved_to`.
+/// Replacing the heaps `from` by the heaps `to` keeps the outcome beside the theorem's heaps up to `proved_to`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reduction {
     pub from: Vec<u32>,
@@ -93,10 +93,20 @@ pub struct Rung {
 /// How far the search for a proof got.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProofProgress {
+    /// The family of the theorem that the reductions follow from. It may have gaps, and is empty without a theorem.
+    #[serde(default)]
+    pub heaps: Vec<u32>,
     pub rungs: Vec<Rung>,
     pub reductions: Vec<Reduction>,
     /// Why it ended short of the whole family, as a sentence.
     pub stopped: Option<String>,
+}
+
+impl ProofProgress {
+    /// The heaps beside which `reduction` is proved.
+    pub fn beside(&self, reduction: &Reduction) -> Family {
+        Family::new(self.heaps.iter().copied().filter(|&heap| heap <= reduction.proved_to))
+    }
 }
 
 /// Everything that a run has found.

@@ -127,8 +127,9 @@ impl Session<'_> {
     fn no_period(&self, top: Option<&Proof>) -> Entry {
         let theorem = top.map(|proof| &proof.theorem);
         let frame = self.folder.topic().frame(theorem);
-        let solved = theorem.map_or(0, |theorem| theorem.family().largest());
-        let stopped = format!("No period was proved. The description is right for heaps up to {solved} only.");
+        let solved = |heaps| format!(" The description is proved for {heaps} only.");
+        let solved = theorem.map(|theorem| solved(theorem.family().heaps_in_words())).unwrap_or_default();
+        let stopped = format!("No period was proved.{solved}");
         let formula = theorem.map(|theorem| theorem.formula().clone());
         let evidence = Evidence { stopped, ..Evidence::default() };
         let finding = Finding { scope: frame.split.whole(), status: Status::Failed, formula, evidence };

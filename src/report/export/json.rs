@@ -19,7 +19,14 @@ struct Export<'a> {
     variables: &'a [String],
     moduli: &'a [u8],
     regions: Vec<Region<'a>>,
-    reductions: &'a [Reduction],
+    reductions: Vec<Replacement<'a>>,
+}
+
+#[derive(Serialize)]
+struct Replacement<'a> {
+    #[serde(flatten)]
+    reduction: &'a Reduction,
+    beside: Vec<u32>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +59,9 @@ pub fn json(discovery: &Discovery) -> String {
         variables: &discovery.variables,
         moduli: &discovery.split.moduli,
         regions: discovery.groups().iter().map(|group| region(discovery, group)).collect(),
-        reductions: &discovery.proof.reductions,
+        reductions: (discovery.proof.reductions.iter())
+            .map(|reduction| Replacement { reduction, beside: discovery.proof.beside(reduction).members().to_vec() })
+            .collect(),
     };
     serde_json::to_string(&export).expect("plain data always serialises")
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::game::{Kind, show_heaps};
 use crate::region::{LATEX_PREAMBLE, Node, latex_name, latex_text};
-use crate::run::{Discovery, Group, Reduction, Status};
+use crate::run::{Discovery, Group, ProofProgress, Reduction, Status};
 
 const OPENING: &str = r"\documentclass{article}
 \usepackage{amsmath,amsthm}
@@ -21,7 +21,7 @@ pub fn latex(discovery: &Discovery) -> String {
     text += &format!("\\section*{{{}}}\n\n{}\n", latex_text(&discovery.title), introduction(discovery));
     text.extend(discovery.groups().iter().map(|group| statement(discovery, group)));
     if !discovery.proof.reductions.is_empty() {
-        let lines = discovery.proof.reductions.iter().map(reduction).join("");
+        let lines = discovery.proof.reductions.iter().map(|each| reduction(each, &discovery.proof)).join("");
         text +=
             &format!("\n\\begin{{theorem}}\nEach of these replacements keeps the outcome.\n{lines}\\end{{theorem}}\n");
     }
@@ -76,7 +76,7 @@ fn statement(discovery: &Discovery, group: &Group) -> String {
     format!("\n\\begin{{{environment}}}{note}\n{place}, {claim}\\end{{{environment}}}\n")
 }
 
-fn reduction(reduction: &Reduction) -> String {
+fn reduction(reduction: &Reduction, proof: &ProofProgress) -> String {
     let position = |heaps: &[u32]| {
         let counts = heaps.iter().sorted().dedup_with_count().map(|(count, &size)| (size.into(), count as u64));
         let power =
@@ -84,5 +84,5 @@ fn reduction(reduction: &Reduction) -> String {
         show_heaps(counts).split('.').map(power).join(".")
     };
     let (from, to) = (position(&reduction.from), position(&reduction.to));
-    format!("\\regionline{{1}}{{${from} \\to {to}$ beside any heaps of size at most {}}}\n", reduction.proved_to)
+    format!("\\regionline{{1}}{{${from} \\to {to}$ beside any {}}}\n", proof.beside(reduction).heaps_in_words())
 }

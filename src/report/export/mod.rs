@@ -11,6 +11,7 @@ pub use self::json::json;
 pub use self::latex::latex;
 pub use self::python::python;
 pub use self::smt2::{smt2, smt2_proof};
+use super::words::classes;
 use crate::game::{Kind, Pattern};
 use crate::run::{Discovery, Group, Status};
 use crate::text::one_line;
@@ -47,10 +48,4 @@ fn subject(discovery: &Discovery) -> String {
         Some((game, family)) => format!("{} in {} play, family {family}", game.name(), game.convention()),
         None => "a table of labelled points".to_owned(),
     }
-}
-
-/// What the last variables count in a run over all heap sizes.
-fn classes(discovery: &Discovery) -> Option<String> {
-    let (start, period) = discovery.periodic.map(|periodic| (periodic.start, periodic.period))?;
-    Some(format!("From size {start} on, a variable also counts the heaps that are larger by a multiple of {period}."))
 }

@@ -46,7 +46,7 @@ pub fn json(report: &Report) -> String {
         json!({
             "status": finding.status,
             "formula": drawn.map(|formula| formulas.of(formula)),
-            "evidence": markup(&text![if finding.status == Status::Proved { "every position".to_owned() } else { tested }]),
+            "evidence": markup(&[Span::Words(if finding.status == Status::Proved { "every position".to_owned() } else { tested })]),
             "points": finding.evidence.tested_points,
             "misses": finding.evidence.misses,
         })

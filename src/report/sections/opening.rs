@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use itertools::Itertools;
 
-use crate::game::{Convention, Kind};
+use crate::game::{Convention, Family, Kind};
 use crate::report::document::{Block, Figure, Span, Text, joined, text};
 use crate::report::{Report, words};
 use crate::run::{Discovery, Status};
@@ -55,13 +55,7 @@ fn setting(discovery: &Discovery) -> Text {
             text![name(0), " is the token's vertex, and ", name(1), format!(" the weight of edge {first}.")]
         }
     });
-    if let Some(periodic) = discovery.periodic {
-        let (start, period) = (periodic.start, periodic.period);
-        words.push(
-            format!(" From size {start} on, each variable also counts the heaps larger by a multiple of {period}.")
-                .into(),
-        );
-    }
+    words.extend(words::classes(discovery).map(|classes| format!(" {classes}").into()));
     words
 }
 
@@ -122,9 +116,10 @@ pub fn proved(discovery: &Discovery) -> String {
         let all_heaps = if discovery.periodic.is_some() { ", with heaps of any size" } else { "" };
         return format!("every position of {}{all_heaps}.", share(proved, &total));
     }
-    let top = discovery.proof.rungs.iter().map(|rung| rung.heap).max().filter(|_| matches!(game.kind, Kind::Heap(_)));
+    let solved = Family::new(discovery.proof.heaps.iter().copied());
+    let solved = (matches!(game.kind, Kind::Heap(_)) && solved.largest() > 0).then_some(solved);
     let subfamilies = (*proved > UBig::ZERO).then(|| share(proved, &total));
-    let heaps = top.map(|heap| format!("the positions with no heap above {heap}"));
+    let heaps = solved.map(|family| format!("the positions with only {}", family.heaps_in_words()));
     match subfamilies.into_iter().chain(heaps).join(", and ") {
         nothing if nothing.is_empty() => "nothing. Any description here rests on data alone.".to_owned(),
         something => format!("{something}. The rest is not proved."),

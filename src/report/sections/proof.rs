@@ -51,12 +51,13 @@ pub fn reductions(report: &Report) -> Vec<Block> {
         return Vec::new();
     }
     let by_reach = reductions.iter().into_group_map_by(|reduction| reduction.proved_to);
-    let rows = by_reach.into_iter().sorted_by_key(|&(heap, _)| std::cmp::Reverse(heap)).map(|(heap, reductions)| {
+    let rows = by_reach.into_iter().sorted_by_key(|&(heap, _)| std::cmp::Reverse(heap)).map(|(_, reductions)| {
+        let beside = report.discovery.proof.beside(reductions[0]).heaps_in_words();
         let each = reductions.into_iter().map(|reduction| text![Span::Math(words::reduction(reduction))]);
-        [text![format!("heaps up to {heap}")], joined(each, ",\u{2003}")]
+        [text![beside], joined(each, ",\u{2003}")]
     });
     let guide = "Replacing the heaps on the left of an arrow by those on its right keeps the outcome. \
-                 Beside larger heaps than a reduction is proved for, it may be false.";
+                 Beside other heaps than a reduction is proved for, it may be false.";
     vec![Block::Paragraph(text![guide]), table(["proved beside", "reductions"], rows)]
 }
 
@@ -82,8 +83,8 @@ pub fn progress(report: &Report) -> Vec<Block> {
             [rung.heap.to_string(), words::number(rung.atoms), words::number(rung.rounds), words::duration(rung.time)]
                 .map(|cell| text![cell])
         });
-        let summary = text![format!("The climb to heap {}", proof.rungs[proof.rungs.len() - 1].heap)];
-        let body = vec![table(["proved to heap", "atoms", "rounds", "time"], rows)];
+        let summary = text!["The climb, rung by rung"];
+        let body = vec![table(["largest heap", "atoms", "rounds", "time"], rows)];
         blocks.push(Block::Fold { summary, open: false, body });
     }
     blocks

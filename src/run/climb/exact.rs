@@ -28,7 +28,7 @@ impl Climb<'_> {
         let Some(table) = self.longest_closing(goal, proved, most)? else { return Ok(None) };
         let Some(diagram) = table.diagram() else { return Ok(None) };
         let family = table.family();
-        (self.events)(Event::Phase(format!("proving heaps up to {}", family.largest())));
+        (self.events)(Event::Phase(format!("proving {}", family.heaps_in_words())));
         let budget = self.allowance(RUNG_WORK);
         let leaders = leaders(diagram, &budget)?;
         let formula = formula(diagram, &leaders);

@@ -144,7 +144,10 @@ pub fn climb(climb: &Climb) -> Result<Summit, RunError> {
                 let (heap, atoms) = (proof.theorem.family().largest(), proof.theorem.formula().atom_count());
                 let rung = Rung { heap, atoms, rounds, time: started.elapsed() };
                 (climb.on_rung)(&proof, &rung)?;
-                let reach = proof.theorem.periodic().map_or(format!("heaps up to {heap}"), |_| "all heaps".to_owned());
+                let reach = proof
+                    .theorem
+                    .periodic()
+                    .map_or(proof.theorem.family().heaps_in_words(), |_| "all heaps".to_owned());
                 (climb.events)(Event::Note(format!("proved {reach} in {atoms} atoms")));
                 summit.progress.rungs.push(rung);
                 summit.top = Some(proof);
@@ -158,6 +161,7 @@ pub fn climb(climb: &Climb) -> Result<Summit, RunError> {
     }
     summit.complete = climb.is_complete(summit.top.as_ref());
     if let Some(top) = &summit.top {
+        summit.progress.heaps = top.theorem.family().members().to_vec();
         summit.progress.reductions = reductions::find(&top.theorem, &climb.allowance(RUNG_WORK));
     }
     Ok(summit)

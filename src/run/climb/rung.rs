@@ -73,7 +73,7 @@ impl Climb<'_> {
         let prover = Prover::new(self.game, family);
         for _ in 0..MOST_ROUNDS {
             *rounds += 1;
-            (self.events)(Event::Phase(format!("proving heaps up to {}, attempt {rounds}", family.largest())));
+            (self.events)(Event::Phase(format!("proving {}, attempt {rounds}", family.heaps_in_words())));
             let t0 = std::time::Instant::now();
             let formula = self.consult(table, |oracle| Ok(learner.guess(oracle, budget)?))?;
             let t1 = t0.elapsed();

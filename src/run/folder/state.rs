@@ -19,7 +19,7 @@ use crate::game::Pattern;
 use crate::region::Formula;
 use crate::run::climb::Proof;
 use crate::run::partition::{Partition, intersection};
-use crate::run::{Discovery, Evidence, Finding, RunError, Status, disk};
+use crate::run::{Discovery, Evidence, Finding, ProofProgress, RunError, Status, disk};
 
 /// The bytes of a run folder at one moment.
 pub(super) struct Snapshot {
@@ -254,7 +254,10 @@ impl State {
             self.theorem().map_or(0, |theorem| theorem.periodic().map_or(theorem.family().largest(), |_| u32::MAX));
         self.proof_exhausted = exhausted && progress.rungs.iter().all(|rung| rung.heap <= top);
         progress.rungs.retain(|rung| rung.heap <= top);
-        progress.reductions.retain(|reduction| reduction.proved_to <= top);
+        let heaps = self.theorem().map_or(Vec::new(), |theorem| theorem.family().members().to_vec());
+        if progress.heaps != heaps {
+            progress = ProofProgress { heaps, reductions: Vec::new(), ..progress };
+        }
         self.frame.proof = progress;
     }
 }

@@ -56,3 +56,27 @@ fn show_draws_the_slice_that_is_asked_for() {
         assert_says(&desk.expect(2, &format!("show run {options}")).err, &[cause]);
     }
 }
+
+#[test]
+fn nothing_is_claimed_about_a_heap_that_the_theorem_lacks() {
+    let desk = Desk::new();
+    let rules = "[options]\n1 = [[]]\n2 = [[], [1]]\n3 = [[], [1, 2], [2, 2]]\n6 = [[2]]\n";
+    std::fs::write(desk.path("gap.toml"), rules).unwrap();
+    // 2.6 -> 2 is false beside a heap of 3, which a heap of 6 never leads to.
+    let answer = desk.expect(0, "discover gap.toml --family 6 --out run").out;
+    for text in [answer, markdown(&desk), desk.expect(0, "export run --format latex").out] {
+        assert!(text.contains("heaps in 1.2.6") && !text.contains("up to 6"), "{text}");
+    }
+    assert_says(&desk.expect(0, "export run --format json").out, &[r#""beside":[1,2,6]"#]);
+    let wider = desk.run("discover gap.toml --family 1..6 --from run --no-prove --max-size 6 --out wider").out;
+    assert_says(&wider, &["the positions with only heaps in 1.2.6"]);
+}
+
+#[test]
+fn a_theorem_on_all_heaps_says_what_its_variables_count() {
+    let desk = Desk::new();
+    let answer = desk.expect(0, "discover 0.33 --family 1.. --out run").out;
+    for text in [answer, desk.expect(0, "show run").out, markdown(&desk)] {
+        assert_says(&text, &["also counts the heaps that are larger by a multiple of 3"]);
+    }
+}
