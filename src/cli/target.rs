@@ -8,7 +8,7 @@ use crate::error::InputError;
 use crate::game::{FamilyChoice, Game, Outcome, Split};
 use crate::run::RunError;
 use crate::run::claim::{Counterexample, Reason, Statement};
-use crate::run::folder::Folder;
+use crate::run::folder::{Folder, Topic};
 use crate::run::region_file::RegionFile;
 
 #[derive(Debug, clap::Args)]
@@ -43,7 +43,11 @@ impl TargetArgs {
         let (mut statement, run) = match &self.claim {
             Some(claim) if names_a_game || !path.is_dir() => (self.claim_about_game(claim)?, None),
             Some(claim) => {
-                let frame = Folder::open(path)?.topic().frame(None);
+                let folder = Folder::open(path)?;
+                if matches!(folder.topic(), Topic::AllHeaps { .. }) {
+                    return Err(no_last_heap().into());
+                }
+                let frame = folder.topic().frame(None);
                 let (game, family) = frame.rules()?;
                 (Statement::parse(game, family, frame.split.clone(), parity, claim)?, Some(path.to_owned()))
             }
@@ -68,12 +72,16 @@ impl TargetArgs {
     fn claim_about_game(&self, claim: &str) -> Result<Statement, InputError> {
         let game = self.game.game()?;
         let FamilyChoice::Listed(family) = self.family.choice(&game)? else {
-            let error = InputError::new("a --claim needs a family with a last heap");
-            return Err(error.with_help("for all heap sizes, write a region file with a `periodic:` line"));
+            return Err(no_last_heap());
         };
         let split = self.family.split(&game, &family)?.unwrap_or_else(|| Split::by_parity(&game, &family));
         Statement::parse(&game, &family, split, self.parity.as_deref(), claim)
     }
+}
+
+fn no_last_heap() -> InputError {
+    InputError::new("a --claim needs a family with a last heap")
+        .with_help("for all heap sizes, write a region file with a `periodic:` line")
 }
 
 /// `beans, misère play, family 2.6, parity 01`.

@@ -35,8 +35,11 @@ impl Args {
             Some(_) => "the checker accepts the theorem on every heap size".to_owned(),
             None => format!("the checker accepts the theorem on {}", theorem.family()),
         });
+        let reductions = (!discovery.proof.reductions.is_empty())
+            .then(|| "the reductions were checked when they were found, and are not checked again".to_owned());
         let verdict = if is_verified { "verified: certificates cover every position" } else { "not verified" };
-        let lines = [discovery.title.clone()].into_iter().chain(accepted).chain([status::counts(&discovery)]);
+        let lines =
+            [discovery.title.clone()].into_iter().chain(accepted).chain(reductions).chain([status::counts(&discovery)]);
         print(&lines.chain(status::shortfalls(&discovery, Status::Proved)).chain([verdict.to_owned()]).join("\n"))?;
         Ok(if is_verified { Exit::Success } else { Exit::Unsettled })
     }

@@ -31,7 +31,7 @@ pub struct Job {
     /// A run whose theorem to build on.
     pub from: Option<PathBuf>,
     pub prove: bool,
-    /// The split, if it is not to be detected. See [`split_by`].
+    /// The split, if it is not to be detected.
     pub split: Option<Split>,
     pub shard: Option<Shard>,
 }
@@ -45,7 +45,7 @@ impl Job {
 }
 
 /// `<game>-<family>` in characters that need no quoting, with the convention if it is not the game's usual one.
-pub fn folder_name(game: &Game, family: Option<&Family>) -> String {
+fn folder_name(game: &Game, family: Option<&Family>) -> String {
     let usual = Game::new(String::new(), game.kind.clone(), None).convention;
     let convention = if game.convention == usual { String::new() } else { format!("-{:?}", game.convention) };
     let family = family.map_or("1..".to_owned(), Family::to_string);

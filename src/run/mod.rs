@@ -26,11 +26,11 @@ mod table_run;
 pub mod tables;
 pub mod units;
 
-pub use discover::{Job, discover, folder_name};
+pub use discover::{Job, discover};
 pub use error::RunError;
 pub use events::{Event, Events};
 pub use finding::{Depths, Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung, Status};
 pub use session::{Ending, Finished, Loaded, load};
-pub use summary::{Group, Tally};
+pub use summary::Group;
 pub use table_run::describe_table;
 pub use tables::Tables;

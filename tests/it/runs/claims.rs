@@ -63,3 +63,12 @@ fn bad_claims_are_pointed_at() {
     desk.expect(2, "prove beans --family 2.6").complains("--claim");
     desk.expect(2, "check missing.region").complains("missing.region");
 }
+
+#[test]
+fn a_claim_about_a_run_on_all_heaps_is_refused_and_not_decided_on_fewer() {
+    let desk = Desk::new();
+    desk.expect(0, "discover 0.33 --family 1.. --out run");
+    for command in ["check", "prove"] {
+        desk.expect(2, &format!("{command} run --claim 'n1 odd'")).complains("last heap");
+    }
+}
