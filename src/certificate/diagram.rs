@@ -1,51 +1,30 @@
-//! Checks a proof by diagram: builds the cells that satisfy an obligation, and removes those that hold no point.
-//!
-//! Each point lies in one cell of every axis. The set that is kept always holds the cells of every point that satisfies
-//! the obligation, so if it ends empty there is no such point.
+//! The sets of cells that formulas and conditions describe, and the lemmas that remove cells with no point in them.
 
 use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
 use hashbrown::HashMap;
 
 use super::axes::{Axes, Cell, MOST_CELLS, Threshold, WEIGHT_BITS, small};
-use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
+use super::obligation::{Condition, Image, Meaning, meaning};
 use super::rejection::Pulse;
 use super::sets::{EMPTY, FULL, MOST_RESULTS, Set, Sets};
-use super::{Axis, Lemma, Range, Rejection, Step, arithmetic};
-use crate::budget::Budget;
+use super::{Range, Rejection, Step, arithmetic};
 use crate::region::{Formula, Linear, Node};
 
-pub fn check(obligation: &Obligation, axes: &[Axis], lemmas: &[Lemma], budget: &Budget) -> Result<(), Rejection> {
-    let mut pulse = Pulse::new(budget);
-    let axes = &Axes::new(obligation, axes, &mut pulse)?;
-    let sets = Sets::new(axes.levels.iter().map(|level| level.cells.len()).collect(), pulse);
-    let mut diagram = Diagram { axes, sets };
-    let region = diagram.formula(&obligation.region)?;
-    let mut left = diagram.satisfying(FULL, &obligation.condition, region)?;
-    for lemma in lemmas {
-        budget.check()?;
-        left = match lemma {
-            Lemma::Balance(combination) => diagram.balance(left, combination)?,
-            Lemma::Residue(level) => {
-                let identity = axes.identity(&Linear::variable(*level))?;
-                let consistent = diagram.multiples(&identity, axes.levels[*level].modulus)?;
-                diagram.sets.choose(consistent, left, EMPTY)?
-            }
-            Lemma::Gap { ranges, refutation } => {
-                let gap = diagram.gap(ranges, refutation, obligation.naturals)?;
-                diagram.sets.choose(gap, EMPTY, left)?
-            }
-        };
-    }
-    if left == EMPTY { Ok(()) } else { Err(Rejection::OpenCase) }
-}
-
-struct Diagram<'a> {
+pub struct Diagram<'a> {
     axes: &'a Axes,
-    sets: Sets<'a>,
+    pub sets: Sets<'a>,
+    region: Set,
 }
 
-impl Diagram<'_> {
+impl<'a> Diagram<'a> {
+    pub fn new(axes: &'a Axes, region: &Formula, pulse: Pulse<'a>) -> Result<Self, Rejection> {
+        let sets = Sets::new(axes.levels.iter().map(|level| level.cells.len()).collect(), pulse);
+        let mut this = Self { axes, sets, region: EMPTY };
+        this.region = this.formula(region)?;
+        Ok(this)
+    }
+
     fn formula(&mut self, formula: &Formula) -> Result<Set, Rejection> {
         let mut built: Vec<Set> = Vec::new();
         for node in formula.nodes() {
@@ -67,17 +46,17 @@ impl Diagram<'_> {
     }
 
     /// The part of `within` that satisfies `condition`.
-    fn satisfying(&mut self, within: Set, condition: &Condition, region: Set) -> Result<Set, Rejection> {
+    pub fn satisfying(&mut self, within: Set, condition: &Condition) -> Result<Set, Rejection> {
         match condition {
             _ if within == EMPTY => Ok(EMPTY),
             Condition::NonNegative(inequality) => self.non_negative(within, inequality.clone()),
-            Condition::All(parts) => parts.iter().try_fold(within, |set, part| self.satisfying(set, part, region)),
+            Condition::All(parts) => parts.iter().try_fold(within, |set, part| self.satisfying(set, part)),
             Condition::Any(parts) => parts.iter().try_fold(EMPTY, |set, part| {
-                let more = self.satisfying(within, part, region)?;
+                let more = self.satisfying(within, part)?;
                 self.sets.choose(more, FULL, set)
             }),
             Condition::Region(image, holds) => {
-                let sets = if *holds { [region, within, EMPTY] } else { [region, EMPTY, within] };
+                let sets = if *holds { [self.region, within, EMPTY] } else { [self.region, EMPTY, within] };
                 self.sets.choose_moved(&self.moved_cells(image)?, sets, &mut HashMap::new())
             }
         }
@@ -138,8 +117,21 @@ impl Diagram<'_> {
         Ok(completing[reduced(&sum.constant)? as usize])
     }
 
-    /// The cells that lie wholly within `ranges`, once `refutation` has shown that no point does.
-    fn gap(&mut self, ranges: &[Range], refutation: &[Step], naturals: usize) -> Result<Set, Rejection> {
+    /// Keeps the cells in which the residue of a level is the one that the residues of its variables give.
+    pub fn tie_residue(&mut self, set: Set, level: usize) -> Result<Set, Rejection> {
+        let identity = self.axes.identity(&Linear::variable(level))?;
+        let consistent = self.multiples(&identity, self.axes.levels[level].modulus)?;
+        self.sets.choose(consistent, set, EMPTY)
+    }
+
+    /// Removes the cells that lie wholly within `ranges`, once `refutation` has shown that no point does.
+    pub fn remove_gap(
+        &mut self,
+        set: Set,
+        ranges: &[Range],
+        refutation: &[Step],
+        naturals: usize,
+    ) -> Result<Set, Rejection> {
         let (mut gap, mut facts, mut scaled) = (FULL, Vec::new(), Image::new());
         for &Range { axis, least, most, residue } in ranges {
             let level = self.axes.levels.get(axis).ok_or(Rejection::BadAxes)?;
@@ -159,11 +151,11 @@ impl Diagram<'_> {
         }
         let facts = facts.iter().map(|fact| fact.substitute(&scaled)).collect();
         arithmetic::refute(facts, naturals, refutation, &mut self.sets.pulse)?;
-        Ok(gap)
+        self.sets.choose(gap, EMPTY, set)
     }
 
     /// Removes each path of `set` along which the identity of `combination` is negative even at its largest.
-    fn balance(&mut self, set: Set, combination: &Linear) -> Result<Set, Rejection> {
+    pub fn balance(&mut self, set: Set, combination: &Linear) -> Result<Set, Rejection> {
         let mut weights = Vec::new();
         for (level, weight) in self.axes.identity(combination)?.terms() {
             weights.resize(level, 0);
@@ -197,7 +189,7 @@ impl Diagram<'_> {
             return Err(Rejection::TooLarge);
         }
         let (weight, cells) = (weights[top], &levels[top].cells);
-        let mut children: Vec<Set> = (0..cells.len()).map(|cell| self.sets.child(set, top, cell)).collect();
+        let mut children: Vec<Set> = self.sets.children(set).to_vec();
         // Neighbours of one residue and one child go together, so that a lemma never divides a path.
         let mut start = 0;
         while start < cells.len() {
@@ -214,7 +206,7 @@ impl Diagram<'_> {
             }
             start = end;
         }
-        let result = self.sets.node(top, children)?;
+        let result = if children == self.sets.children(set) { set } else { self.sets.node(top, children)? };
         known.insert((set, above), result);
         Ok(result)
     }

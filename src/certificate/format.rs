@@ -37,8 +37,8 @@ pub struct Witness {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Proof {
-    /// The decision diagram of the obligation over these axes is empty once the lemmas are applied.
-    Diagram { axes: Vec<Axis>, lemmas: Vec<Lemma> },
+    /// The tactics leave nothing of a decision diagram over these axes.
+    Diagram { axes: Vec<Axis>, tactics: Vec<Tactic> },
     /// Each clause follows from the obligation and the clauses before it, and together they are contradictory.
     Clauses { quotients: Vec<Quotient>, clauses: Vec<Clause> },
 }
@@ -50,10 +50,20 @@ pub struct Axis {
     pub modulus: u32,
 }
 
-/// A diagram treats its axes as independent. A lemma removes combinations of values that no point has.
+/// A step on the next open case, which is a set of cells and a condition. A case is closed when its set is empty.
+///
+/// A diagram treats its axes as independent. The last three are lemmas: they remove combinations that no point has.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub enum Lemma {
+pub enum Tactic {
+    /// Keep the cells that satisfy the condition.
+    Whole,
+    /// The same, with all leaves of the condition but these taken to be true.
+    Use(Vec<usize>),
+    /// The condition is a conjunction that ends in a disjunction: open a case for each choice.
+    Each,
+    /// Open a case for each distinct set that remains once the axes before this one are fixed.
+    Cases(usize),
     /// This combination of axes, less the same combination written in variables, is 0 and so never negative.
     Balance(Linear),
     /// The residue of this axis is the one that the residues of its variables give.

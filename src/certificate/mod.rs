@@ -1,7 +1,7 @@
 //! The proof format and its small checker. Knows nothing of tables, fitting, the prover or floating point.
 //!
 //! In reading order: `rules` shows that the family is closed and that play ends; `obligation` states the induction
-//! step as conditions that no point may satisfy; `diagram` and `clauses` check the two kinds of proof that none does,
+//! step as conditions that no point may satisfy; `tactics` and `clauses` check the two kinds of proof that none does,
 //! and both rest on `arithmetic`; `theorem` puts these together.
 
 mod arithmetic;
@@ -14,10 +14,11 @@ mod obligation;
 mod rejection;
 mod rules;
 mod sets;
+mod tactics;
 mod text;
 mod theorem;
 
-pub use format::{Axis, Certificate, Clause, Corollary, Lemma, Proof, Quotient, Range, Step, Witness};
+pub use format::{Axis, Certificate, Clause, Corollary, Proof, Quotient, Range, Step, Tactic, Witness};
 pub use rejection::Rejection;
 pub use text::FormatError;
 pub use theorem::{Claim, Theorem, check};

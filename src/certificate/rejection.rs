@@ -41,8 +41,11 @@ pub enum Rejection {
     /// The axes cannot express an atom, a move or a lemma.
     #[error("the axes of the diagram do not fit the region and the moves")]
     BadAxes,
-    /// Something is left of the diagram after all lemmas.
-    #[error("the lemmas leave a case open")]
+    /// A tactic does not apply to its case, or there is no case left for it.
+    #[error("a tactic does not apply")]
+    BadTactic,
+    /// A case is still open after all tactics.
+    #[error("the tactics leave a case open")]
     OpenCase,
     /// A quotient divides by zero, or a congruence has no quotient.
     #[error("a quotient is missing or divides by zero")]

@@ -36,8 +36,25 @@ impl<'a> Sets<'a> {
         self.words[set as usize] as usize
     }
 
+    pub fn children(&self, node: Set) -> &[Set] {
+        &self.words[node as usize + 1..][..self.widths[self.level(node)]]
+    }
+
+    /// The moment to give to `forget_since`.
+    pub fn mark(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Frees the sets that were made after `mark`, if they are enough to be worth it.
+    pub fn forget_since(&mut self, mark: usize) {
+        if self.words.len() > 2 * mark {
+            self.words.truncate(mark);
+            self.unique.retain(|set| (*set as usize) < mark);
+        }
+    }
+
     /// What is left of `set` in a cell of `level`, which is not below the set's own.
-    pub fn child(&self, set: Set, level: usize, cell: usize) -> Set {
+    fn child(&self, set: Set, level: usize, cell: usize) -> Set {
         if self.level(set) == level { self.words[set as usize + 1 + cell] } else { set }
     }
 

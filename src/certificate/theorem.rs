@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::obligation::{Merged, Obligation, vector_step};
 use super::rules::{self, Moves, variable_of};
-use super::{Certificate, Corollary, Proof, Rejection, clauses, diagram};
+use super::{Certificate, Corollary, Proof, Rejection, clauses, tactics};
 use crate::budget::Budget;
 use crate::game::{Family, Game, Kind, Pattern, Periodic, Split};
 use crate::region::{Builder, Form, Formula, Test};
@@ -56,7 +56,7 @@ pub fn check(game: &Game, certificate: &Certificate, budget: &Budget) -> Result<
 
 fn meets(obligation: &Obligation, proof: &Proof, budget: &Budget) -> Result<(), Rejection> {
     match proof {
-        Proof::Diagram { axes, lemmas } => diagram::check(obligation, axes, lemmas, budget),
+        Proof::Diagram { axes, tactics } => tactics::check(obligation, axes, tactics, budget),
         Proof::Clauses { quotients, clauses } => clauses::check(obligation, quotients, clauses, budget),
     }
 }

@@ -1,4 +1,4 @@
-//! Builds the diagram of a region, and from it the diagram of a goal.
+//! Builds the diagram of a region.
 
 use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::grid::{Cell, Grid, value, weight};
 use super::store::{ALL, Id, NONE, Shift, Store};
 use crate::prove::Undecided;
-use crate::prove::query::{Goal, Image, Reading, read};
+use crate::prove::query::{Image, Reading, read};
 use crate::prove::verdict::Meter;
 use crate::region::{Formula, Linear, Node};
 
@@ -43,35 +43,7 @@ impl Space {
         Ok(ids[formula.root()])
     }
 
-    /// The cells that meet `goal`.
-    pub fn meeting(&mut self, goal: &Goal, region: Id, meter: &mut Meter) -> Result<Id, Undecided> {
-        self.narrow(ALL, goal, region, meter)
-    }
-
-    /// Works only within `candidates`, which soon become few.
-    fn narrow(&mut self, candidates: Id, goal: &Goal, region: Id, meter: &mut Meter) -> Result<Id, Undecided> {
-        if candidates == NONE {
-            return Ok(NONE);
-        }
-        match goal {
-            Goal::All(parts) => parts.iter().try_fold(candidates, |left, part| self.narrow(left, part, region, meter)),
-            Goal::Any(parts) => parts.iter().try_fold(NONE, |found, part| {
-                let more = self.narrow(candidates, part, region, meter)?;
-                self.store.or(found, more, meter)
-            }),
-            Goal::Holds(inequality) => {
-                let holding = self.inequality(inequality.clone())?;
-                self.store.and(holding, candidates, meter)
-            }
-            Goal::Lands { image, inside } => {
-                let shift = self.shift(image)?;
-                let (yes, no) = if *inside { (candidates, NONE) } else { (NONE, candidates) };
-                self.store.select(&shift, [region, yes, no], meter)
-            }
-        }
-    }
-
-    fn shift(&mut self, image: &Image) -> Result<Shift, Undecided> {
+    pub fn shift(&mut self, image: &Image) -> Result<Shift, Undecided> {
         let mut cells = Vec::new();
         for (level, step) in self.grid.steps(image)? {
             let line = &self.grid.lines[level];
@@ -104,7 +76,7 @@ impl Space {
         self.automaton(terms, ends, |sum| sum.rem_euclid(modulus))[constant as usize]
     }
 
-    fn inequality(&mut self, inequality: Linear) -> Result<Id, Undecided> {
+    pub fn inequality(&mut self, inequality: Linear) -> Result<Id, Undecided> {
         if inequality.is_constant() {
             return Ok(Id::from(inequality.constant >= IBig::ZERO));
         }

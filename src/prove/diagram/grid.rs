@@ -147,6 +147,16 @@ impl Grid {
         }
     }
 
+    pub fn has_forms(&self) -> bool {
+        self.lines.len() > self.level_of_variable.len()
+    }
+
+    /// The first level of a variable that occurs in a form.
+    pub fn first_coupled(&self) -> usize {
+        let forms = self.lines.iter().filter(|line| line.variable.is_none());
+        forms.flat_map(|line| self.over_levels(&line.form)).map(|(level, _)| level).min().unwrap_or(0)
+    }
+
     pub fn level(&self, form: &Linear) -> Option<usize> {
         self.levels.get(form).copied()
     }

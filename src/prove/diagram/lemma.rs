@@ -5,10 +5,11 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::build::Space;
-use super::grid::{ENDLESS, Grid, value};
-use super::paths::Path;
+use super::grid::{ENDLESS, Grid, Line, value};
+use super::paths::{Edge, Path};
+use super::plan::Cells;
 use super::store::{ALL, Id, NONE, Shift};
-use crate::certificate::{Lemma, Range};
+use crate::certificate::{Range, Tactic};
 use crate::prove::Undecided;
 use crate::prove::integer::{self, Refutation};
 use crate::prove::query::Image;
@@ -17,8 +18,8 @@ use crate::prove::verdict::Meter;
 use crate::region::Linear;
 
 pub enum Content {
-    Point(Vec<IBig>),
-    Empty(Lemma),
+    Point(Vec<IBig>, Cells),
+    Empty(Tactic),
 }
 
 /// Looks for a point of `diagram` on `path`. Of the lemmas that would do, it prefers the most general.
@@ -26,7 +27,7 @@ pub fn examine(
     space: &Space,
     diagram: Id,
     path: &Path,
-    known: &[Lemma],
+    tied: &[usize],
     meter: &mut Meter,
 ) -> Result<Content, Undecided> {
     let grid = &space.grid;
@@ -37,37 +38,38 @@ pub fn examine(
         Range { axis: edge.level, least: bound(edge.span.low), most: bound(edge.span.high), residue }
     });
     let ranges = ranges.collect_vec();
-    let is_in_diagram = |point: &[IBig]| {
-        let values: Result<Vec<_>, _> = grid.lines.iter().map(|line| value(&line.form.value(point))).collect();
-        values.map(|values| space.has_values(diagram, |level| values[level]))
+    let in_diagram = |point: &[IBig]| -> Result<Option<Content>, Undecided> {
+        let cell = |line: &Line| value(&line.form.value(point)).map(|value| line.locate(value) as u16);
+        let cells = grid.lines.iter().map(cell).try_collect()?;
+        Ok(space.has_cells(diagram, &Shift::default(), &cells).then(|| Content::Point(point.to_vec(), cells)))
     };
-    let corner = corner(grid, &ranges);
-    meter.spend(4 * grid.lines.len())?;
-    if is_in_diagram(&corner)? {
-        return Ok(Content::Point(corner));
+    meter.spend(grid.lines.len())?;
+    if let Some(found) = in_diagram(&corner(grid, &ranges))? {
+        return Ok(found);
     }
     if let Some(combination) = balance(grid, &ranges, meter)? {
-        return Ok(Content::Empty(Lemma::Balance(combination)));
+        return Ok(Content::Empty(Tactic::Balance(combination)));
     }
     let untied = |&level: &usize| {
         let line = &grid.lines[level];
-        line.variable.is_none() && line.modulus > 1 && !known.contains(&Lemma::Residue(level))
+        line.variable.is_none() && line.modulus > 1 && !tied.contains(&level)
     };
     let lemma = match solve(grid, &ranges, meter)? {
-        Ok(point) if is_in_diagram(&point)? => return Ok(Content::Point(point)),
-        // The point is within the bounds of the path, so the residue of some form must differ.
         Ok(point) => {
-            let residue = |level: usize| {
-                value(&grid.lines[level].form.value(&point)).map(|at| at.rem_euclid(grid.lines[level].modulus))
-            };
-            let differing = path.iter().filter(|edge| residue(edge.level) != Ok(edge.span.residue));
-            match differing.map(|edge| edge.level).find(untied) {
-                Some(level) => Lemma::Residue(level),
-                None => return Ok(Content::Point(point)),
+            if let Some(found) = in_diagram(&point)? {
+                return Ok(found);
             }
+            // The point is within the bounds of the path, so the residue of some form must differ.
+            let differs = |edge: &&Edge| {
+                let line = &grid.lines[edge.level];
+                (line.form.value(&point) - edge.span.residue) % line.modulus != 0
+            };
+            Tactic::Residue(
+                path.iter().filter(differs).map(|edge| edge.level).find(untied).ok_or(Undecided::TooManyCases)?,
+            )
         }
         Err(refutation) => match refutation.core().iter().map(|tag| ranges[tag / 2].axis).find(untied) {
-            Some(level) => Lemma::Residue(level),
+            Some(level) => Tactic::Residue(level),
             None => widest_gap(grid, ranges, refutation, meter)?,
         },
     };
@@ -144,7 +146,7 @@ fn widest_gap(
     mut ranges: Vec<Range>,
     mut refutation: Refutation,
     meter: &mut Meter,
-) -> Result<Lemma, Undecided> {
+) -> Result<Tactic, Undecided> {
     let loosenings: [fn(&mut Range); 3] =
         [|range| range.least = None, |range| range.most = None, |range| range.residue = None];
     for (loosen, index) in loosenings.into_iter().cartesian_product(0..ranges.len()) {
@@ -162,29 +164,30 @@ fn widest_gap(
     let says_something = |range: &Range| range.least.is_some() || range.most.is_some() || range.residue.is_some();
     let tags = ranges.iter().positions(says_something).flat_map(|index| [2 * index, 2 * index + 1]).collect_vec();
     ranges.retain(says_something);
-    Ok(Lemma::Gap { ranges, refutation: refutation.steps(&tags) })
+    Ok(Tactic::Gap { ranges, refutation: refutation.steps(&tags) })
 }
 
 impl Space {
     /// What is left of `diagram` after `lemma`.
-    pub fn apply(&mut self, diagram: Id, lemma: &Lemma, meter: &mut Meter) -> Result<Id, Undecided> {
+    pub fn apply(&mut self, diagram: Id, lemma: &Tactic, meter: &mut Meter) -> Result<Id, Undecided> {
         match lemma {
-            Lemma::Balance(combination) => {
+            Tactic::Balance(combination) => {
                 let weights = self.grid.identity(combination)?;
                 let can_grow = |level: &usize| {
                     weights[*level] > 0 || weights[*level] < 0 && self.grid.lines[*level].variable.is_none()
                 };
                 let next_growing = (0..=weights.len()).map(|from| (from..weights.len()).find(can_grow)).collect();
                 let end = weights.iter().rposition(|&weight| weight != 0).map_or(0, |last| last + 1);
-                Pruning { space: self, weights, next_growing, end, done: HashMap::new() }.prune(diagram, 0, 0, meter)
+                Pruning { space: self, weights, next_growing, end, done: HashMap::new(), children: Vec::new() }
+                    .prune(diagram, 0, 0, meter)
             }
-            Lemma::Residue(level) => {
+            Tactic::Residue(level) => {
                 let weights = self.grid.identity(&Linear::variable(*level))?;
                 let terms = weights.into_iter().enumerate().rev().filter(|&(_, weight)| weight != 0).collect_vec();
                 let tied = self.congruence(&terms, 0, self.grid.lines[*level].modulus);
                 self.store.and(tied, diagram, meter)
             }
-            Lemma::Gap { ranges, .. } => {
+            Tactic::Gap { ranges, .. } => {
                 let mut gap = ALL;
                 for range in ranges.iter().rev() {
                     let within = self.cells(range.axis, |cell| {
@@ -196,6 +199,7 @@ impl Space {
                 }
                 self.store.select(&Shift::default(), [gap, NONE, diagram], meter)
             }
+            Tactic::Whole | Tactic::Use(_) | Tactic::Each | Tactic::Cases(_) => Ok(diagram),
         }
     }
 }
@@ -209,6 +213,8 @@ struct Pruning<'a> {
     /// No line from here on has a weight.
     end: usize,
     done: HashMap<(Id, i128), Id>,
+    /// The children of the nodes that are being pruned.
+    children: Vec<Id>,
 }
 
 impl Pruning<'_> {
@@ -223,18 +229,26 @@ impl Pruning<'_> {
         if let Some(&pruned) = self.done.get(&(node, most)) {
             return Ok(pruned);
         }
-        meter.spend(2)?;
-        let weight = self.weights[level];
-        let mut children = Vec::new();
-        for edge in self.space.edges(node).collect_vec() {
-            let best = weight.signum() * if weight > 0 { edge.span.high } else { edge.span.low };
-            let child = match best {
-                ENDLESS => edge.child,
-                _ => self.prune(edge.child, level + 1, most + weight.abs() * best, meter)?,
+        meter.spend(1)?;
+        let (weight, base) = (self.weights[level], self.children.len());
+        self.children.extend_from_slice(self.space.store.children(node));
+        let (width, mut start, mut changed) = (self.children.len() - base, 0, false);
+        while start < width {
+            let (cells, child) = (&self.space.grid.lines[level].cells, self.children[base + start]);
+            let same_edge = |&cell: &usize| {
+                self.children[base + cell] == child && (weight == 0 || cells[cell].residue == cells[start].residue)
             };
-            children.extend(std::iter::repeat_n(child, edge.width));
+            let end = (start + 1..width).find(|cell| !same_edge(cell)).unwrap_or(width);
+            let best = weight.signum() * if weight > 0 { cells[end - 1].high } else { cells[start].low };
+            if best != ENDLESS && child != NONE {
+                let pruned = self.prune(child, level + 1, most + weight.abs() * best, meter)?;
+                self.children[base + start..base + end].fill(pruned);
+                changed |= pruned != child;
+            }
+            start = end;
         }
-        let pruned = self.space.store.make(level, children);
+        let children = self.children.drain(base..);
+        let pruned = if changed { self.space.store.make(level, children) } else { node };
         self.done.insert((node, most), pruned);
         Ok(pruned)
     }

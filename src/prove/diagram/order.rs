@@ -63,7 +63,8 @@ pub fn best_space(query: &Query, meter: &mut Meter) -> Result<(Space, Id), Undec
     }
 }
 
-/// The variables as the formula meets them, from the last, and from the first; and then the forms.
+/// The variables as the formula meets them, from the last, and from the first. Those that occur in forms come
+/// after the others, and the forms come last.
 fn orders(query: &Query) -> Vec<Vec<Linear>> {
     let nodes = query.region.nodes();
     let mut depths = vec![0; nodes.len()];
@@ -83,9 +84,8 @@ fn orders(query: &Query) -> Vec<Vec<Linear>> {
     let rising = (0..query.sizes.len()).map(Linear::variable).collect_vec();
     let falling = rising.iter().rev().cloned().collect_vec();
     let forms = as_met(forms(query.region));
-    [as_met(falling.clone()), falling, rising]
-        .into_iter()
-        .unique()
-        .map(|order| [order, forms.clone()].concat())
-        .collect()
+    let is_coupled =
+        |alone: &Linear| forms.iter().any(|form| alone.terms().any(|(at, _)| !form.coefficient(at).is_zero()));
+    let complete = |order: Vec<Linear>| order.into_iter().sorted_by_key(is_coupled).chain(forms.clone()).collect_vec();
+    [as_met(falling.clone()), falling, rising].into_iter().map(complete).unique().collect()
 }

@@ -1,5 +1,6 @@
 //! Finds cheap and varied paths through a diagram.
 
+use fastrand::Rng;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
@@ -15,7 +16,6 @@ pub struct Edge {
     pub level: usize,
     pub span: Cell,
     pub child: Id,
-    pub width: usize,
 }
 
 pub type Path = Vec<Edge>;
@@ -24,11 +24,11 @@ impl Space {
     pub fn edges(&self, node: Id) -> impl Iterator<Item = Edge> {
         let level = self.store.level(node);
         let cells = self.grid.lines[level].cells.iter().zip(self.store.children(node));
-        cells.map(move |(&span, &child)| Edge { level, span, child, width: 1 }).coalesce(|first, next| {
+        cells.map(move |(&span, &child)| Edge { level, span, child }).coalesce(|first, next| {
             if first.child != next.child || first.span.residue != next.span.residue {
                 return Err((first, next));
             }
-            Ok(Edge { span: Cell { high: next.span.high, ..first.span }, width: first.width + 1, ..first })
+            Ok(Edge { span: Cell { high: next.span.high, ..first.span }, ..first })
         })
     }
 
@@ -53,6 +53,19 @@ impl Space {
         let line = &self.grid.lines[edge.level];
         edge.span.member().unsigned_abs() * u128::from(line.cost) * if line.variable.is_some() { 4 } else { 1 }
     }
+}
+
+/// A path that takes the cheapest edge of each node, but a random one at about one node in four.
+pub fn wander(space: &Space, root: Id, random: &mut Rng) -> Path {
+    let mut step = |node: Id| {
+        let live = (node > ALL).then(|| space.edges(node).filter(|edge| edge.child != NONE))?;
+        if random.u32(..4) == 0 {
+            live.min_by_key(|_| random.u32(..))
+        } else {
+            live.min_by_key(|edge| space.cost(edge))
+        }
+    };
+    std::iter::successors(step(root), |edge| step(edge.child)).collect()
 }
 
 /// The cheapest path of `root`, and the cheapest through each other edge: at most `count`, in order of cost.

@@ -28,6 +28,7 @@ pub struct Store {
     unique: HashTable<Id>,
     /// Recent operands and their results. A new entry overwrites an old one.
     cache: Vec<([u32; 4], Id)>,
+    misses: usize,
     /// The nodes under construction.
     stack: Vec<u32>,
 }
@@ -43,7 +44,14 @@ fn hash(words: &[u32]) -> u64 {
 impl Store {
     pub fn new(widths: Vec<usize>) -> Self {
         let words = vec![widths.len() as u32; 2];
-        Self { widths, words, unique: HashTable::new(), cache: vec![([0; 4], 0); 1 << 10], stack: Vec::new() }
+        Self {
+            widths,
+            words,
+            unique: HashTable::new(),
+            cache: vec![([0; 4], 0); 1 << 10],
+            misses: 0,
+            stack: Vec::new(),
+        }
     }
 
     #[inline]
@@ -92,16 +100,49 @@ impl Store {
         nodes
     }
 
-    /// Forgets every other diagram, and returns the new id of `root`.
-    pub fn keep_only(&mut self, root: Id) -> Id {
-        let mut fresh = Self::new(self.widths.clone());
-        let mut moved: HashMap<Id, Id> = [(NONE, NONE), (ALL, ALL)].into_iter().collect();
-        for node in self.reachable(root) {
-            let copy = fresh.make(self.level(node), self.children(node).iter().map(|child| moved[child]));
-            moved.insert(node, copy);
+    pub fn mark(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Drops the nodes made since `mark`, once they are the greater part.
+    pub fn release(&mut self, mark: usize) {
+        if self.words.len() - mark > mark.max(1 << 18) {
+            self.unique.retain(|id| (*id as usize) < mark);
+            self.words.truncate(mark);
+            self.cache.truncate(1 << 14);
+            self.cache.fill(([0; 4], 0));
+            self.misses = 0;
         }
-        *self = fresh;
-        moved[&root]
+    }
+
+    /// For each distinct node at which paths cross `boundary`, from left to right, the paths through it.
+    pub fn divide(&mut self, root: Id, boundary: usize, meter: &mut Meter) -> Result<Vec<Id>, Undecided> {
+        let mut upper = self.reachable(root);
+        upper.retain(|&node| self.level(node) < boundary);
+        // For each node, the crossings below it, each with the paths to it and through it.
+        let mut shares: HashMap<Id, Vec<(Id, Id)>> = HashMap::new();
+        let of = |shares: &HashMap<Id, Vec<(Id, Id)>>, node: Id| match shares.get(&node) {
+            Some(known) => known.clone(),
+            None => Vec::from_iter((node != NONE).then_some((node, node))),
+        };
+        for node in upper {
+            let (level, children) = (self.level(node), self.children(node).to_vec());
+            let (mut crossings, mut rows) = (Vec::new(), HashMap::new());
+            for (cell, &child) in children.iter().enumerate() {
+                for (crossing, share) in of(&shares, child) {
+                    let fresh = || {
+                        crossings.push(crossing);
+                        vec![NONE; children.len()]
+                    };
+                    rows.entry(crossing).or_insert_with(fresh)[cell] = share;
+                }
+            }
+            meter.spend(2 * crossings.len())?;
+            let own =
+                crossings.into_iter().map(|crossing| (crossing, self.make(level, rows[&crossing].iter().copied())));
+            shares.insert(node, own.collect());
+        }
+        Ok(of(&shares, root).into_iter().map(|(_, share)| share).collect())
     }
 
     pub fn and(&mut self, left: Id, right: Id, meter: &mut Meter) -> Result<Id, Undecided> {
@@ -156,17 +197,18 @@ impl Store {
             self.stack.push(child);
         }
         let result = self.pop_node(base);
-        self.remember(code, key, result, meter.spent)?;
+        self.remember(code, key, result)?;
         Ok(result)
     }
 
     /// The cache grows with the work done, since an operation can be long and yet make few nodes.
     #[inline]
-    fn remember(&mut self, code: usize, key: [u32; 4], result: Id, work: u64) -> Result<(), Undecided> {
+    fn remember(&mut self, code: usize, key: [u32; 4], result: Id) -> Result<(), Undecided> {
         if self.words.len() > MOST_WORDS {
             return Err(Undecided::TooManyCases);
         }
-        if self.cache.len() < LARGEST_CACHE && self.cache.len() < (work / 16) as usize {
+        self.misses += 1;
+        if self.cache.len() < LARGEST_CACHE && self.cache.len() < self.misses / 8 {
             self.cache.extend_from_within(..);
         }
         let slot = code & (self.cache.len() - 1);

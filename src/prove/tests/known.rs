@@ -10,6 +10,9 @@ use crate::prove::{Flaw, Prover, Undecided, Verdict};
 /// Li and Chen's theorem on the bean game with heaps up to 4.
 pub const BEANS: &str = "(n1 + n3 even and n2 + n4 even and n2 + n4 >= 2) or (n1 + n3 odd and n2 + n4 = 0)";
 
+/// A region with two true linear forms, as the climb found it.
+pub const BEANS_TO_12: &str = include_str!("beans-to-12.txt");
+
 pub fn beans(formula: &str) -> Case {
     Case::new("beans", None, "1..4", formula)
 }

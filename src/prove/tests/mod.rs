@@ -1,7 +1,10 @@
 //! The prover and the checker, tested together and against plain enumeration.
 
+mod consequences;
+mod damage;
 mod known;
 mod random;
+mod rejections;
 
 use super::{Prover, Verdict};
 use crate::budget::Budget;
