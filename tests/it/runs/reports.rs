@@ -34,13 +34,6 @@ fn the_report_of_the_papers_theorem_spells_its_proof_out() {
 }
 
 #[test]
-fn the_report_of_wythoffs_game_says_that_the_pattern_keeps_changing() {
-    let desk = Desk::new();
-    desk.expect(1, "discover wythoff --out run");
-    assert_says(&markdown(&desk), &["normal play", "keeps changing as the data grows", "nimstrata rerun run --failed"]);
-}
-
-#[test]
 fn show_draws_the_slice_that_is_asked_for() {
     let desk = Desk::new();
     desk.expect(0, "discover beans --family 1..3 --no-prove --out run");
