@@ -13,10 +13,14 @@ use crate::region::Formula;
 use crate::run::{Miss, Status};
 use crate::table::Table;
 
-/// A scope with more positions than this is sampled.
-const MOST_IN_DIAGRAM: u64 = 60_000;
-const MOST_IN_BOX: u64 = 1_000_000;
-const SAMPLE: usize = 12_000;
+/// The sampled points that all the scopes of a diagram share, and the least and the most for one scope.
+const ALL_SAMPLES: u64 = 400_000;
+const SAMPLE: (u64, u64) = (1_500, 12_000);
+/// The sample of a box. In either kind of table, a scope of up to `LISTED` samples is listed whole.
+const BOX_SAMPLE: u64 = 100_000;
+const LISTED: u64 = 10;
+/// The positions of a box that are compared at a time.
+const CHUNK: usize = 8_192;
 /// The work allowed for comparing a formula with a whole diagram.
 const WALK_WORK: u64 = 50_000_000;
 /// The misses that are handed on.
@@ -50,7 +54,7 @@ impl Comparison {
     }
 }
 
-pub fn miss(points: &Points, index: usize) -> Miss {
+fn miss(points: &Points, index: usize) -> Miss {
     let position = points.point(index).iter().map(|entry| entry.unsigned_abs()).collect();
     Miss { position, outcome: Outcome::p_if(points.is_p(index)) }
 }
@@ -59,15 +63,18 @@ impl<'a> Data<'a> {
     pub fn new(table: &'a Table, split: &'a Split, scope: &'a Pattern) -> Self {
         let count = table.count_points(split, scope);
         let mut points = Points::new(split.moduli.len());
-        let is_listed = count <= if table.diagram().is_some() { MOST_IN_DIAGRAM } else { MOST_IN_BOX };
+        let sample = match table.diagram() {
+            Some(_) => (ALL_SAMPLES / super::scopes_like(split, scope)).clamp(SAMPLE.0, SAMPLE.1),
+            None => BOX_SAMPLE,
+        };
+        let is_listed = count <= LISTED * sample;
         if is_listed {
             let _: ControlFlow<()> = table.visit_points(split, scope, |position, outcome| {
                 points.push_natural(position, outcome.is_p());
                 ControlFlow::Continue(())
             });
         } else {
-            let sample =
-                table.points(split, scope, if table.diagram().is_some() { SAMPLE } else { MOST_IN_BOX as usize / 5 });
+            let sample = table.points(split, scope, sample as usize);
             sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
         }
         Self { table, split, scope, count, points, is_listed }
@@ -76,24 +83,29 @@ impl<'a> Data<'a> {
     /// Compares `formula` with every position.
     pub fn compare(&self, formula: &Formula, budget: &Budget) -> Result<Comparison, Stop> {
         budget.check()?;
-        let listed = || self.points.misses(formula).into_iter().map(|index| miss(&self.points, index)).collect();
-        let (misses, is_complete) = match self.table.diagram() {
-            _ if self.is_listed => (listed(), true),
-            None => (self.stream(formula, budget)?, true),
+        let misses = match self.table.diagram() {
+            _ if self.is_listed => return Ok(self.compare_points(formula)),
+            None => self.stream(formula, budget)?,
             Some(diagram) => {
-                let budget = budget.with_work(WALK_WORK);
-                match walk::misses((self.table, diagram), (self.split, self.scope), formula, &budget) {
-                    Ok(misses) => (misses, true),
-                    Err(Stop::Work) => (listed(), false),
-                    Err(stop) => return Err(stop),
+                match walk::misses(
+                    (self.table, diagram),
+                    (self.split, self.scope),
+                    formula,
+                    &budget.with_work(WALK_WORK),
+                ) {
+                    Err(Stop::Work) => return Ok(self.compare_points(formula)),
+                    other => other?,
                 }
             }
         };
-        let (data, points) = match is_complete {
-            true => (self.table.bound().to_string(), self.count),
-            false => (format!("a sample of {}", self.table.bound()), self.points.len() as u64),
-        };
-        Ok(Comparison { misses: self.smallest(misses), data, points })
+        Ok(Comparison { misses: self.smallest(misses), data: self.table.bound().to_string(), points: self.count })
+    }
+
+    /// Compares `formula` with the points in hand.
+    pub fn compare_points(&self, formula: &Formula) -> Comparison {
+        let misses = self.points.misses(formula).into_iter().map(|index| miss(&self.points, index)).collect();
+        let data = format!("{}{}", if self.is_listed { "" } else { "a sample of " }, self.table.bound());
+        Comparison { misses: self.smallest(misses), data, points: self.points.len() as u64 }
     }
 
     /// The status that `formula` earns by being right on `shell`, a part of this data that it never saw.
@@ -116,7 +128,7 @@ impl<'a> Data<'a> {
         };
         let ending = self.table.visit_points(self.split, self.scope, |position, outcome| {
             chunk.push_natural(position, outcome.is_p());
-            if chunk.len() < SAMPLE { ControlFlow::Continue(()) } else { flush(&mut chunk) }
+            if chunk.len() < CHUNK { ControlFlow::Continue(()) } else { flush(&mut chunk) }
         });
         ending.break_value().or_else(|| flush(&mut chunk).break_value()).map_or(Ok(misses), Err)
     }

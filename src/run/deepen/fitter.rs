@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::data::{Comparison, Data, miss};
-use super::{MOST_LISTED, Request, count};
+use super::data::{Comparison, Data};
+use super::{MOST_LISTED, Request, count, scopes_like};
 use crate::budget::{Budget, Stop};
 use crate::fit::{self, Feature, Fit, Options, Points};
 use crate::game::{Kind, Pattern};
@@ -95,12 +95,12 @@ impl<'a> Fitter<'a> {
         let mut rounds = 0..MOST_RESAMPLES;
         loop {
             let Fit { formula, misses } = self.fit_points(&data.points, data.scope, old.as_ref())?;
-            let mut comparison = data.compare(&formula, self.budget)?;
-            if comparison.misses.is_empty() {
-                // The points may include some from beyond the table.
-                comparison.misses.extend(misses.iter().map(|&row| miss(&data.points, row)));
+            if !misses.is_empty() {
+                let comparison = data.compare_points(&formula);
+                return Ok((formula, comparison));
             }
-            if comparison.misses.is_empty() || !misses.is_empty() || rounds.next().is_none() {
+            let comparison = data.compare(&formula, self.budget)?;
+            if comparison.misses.is_empty() || rounds.next().is_none() {
                 return Ok((formula, comparison));
             }
             comparison.misses.iter().for_each(|miss| data.points.push_natural(&miss.position, miss.outcome.is_p()));
@@ -136,8 +136,8 @@ impl<'a> Fitter<'a> {
     /// Each scope has an equal share of the work of a depth. One that can still be split must be short.
     fn options_for(&self, scope: &Pattern) -> Options {
         let split = self.request.split;
-        let scopes = u64::try_from(split.count(&split.whole()) / split.count(scope)).unwrap_or(u64::MAX);
-        let share = (DEPTH_WORK / scopes).clamp(FIT_WORK / 20, FIT_WORK) * (self.options.work / FIT_WORK);
+        let share =
+            (DEPTH_WORK / scopes_like(split, scope)).clamp(FIT_WORK / 20, FIT_WORK) * (self.options.work / FIT_WORK);
         let (work, max_atoms) = match self.request.game.kind {
             Kind::Graph(_) => (2 * share, 2 * self.options.max_atoms),
             _ if count(split, scope) > 1 => (share / 3, self.options.max_atoms * 2 / 5),
@@ -156,7 +156,7 @@ impl<'a> Fitter<'a> {
             _ if count(split, scope) == 1 => return Vec::new(),
             Kind::Graph(_) if all > MOST_PARTS => return Vec::new(),
             _ if all <= MOST_LISTED => return split.subfamilies(scope).collect(),
-            _ if split.count(&split.whole()) / split.count(scope) >= most_parts.into() => return Vec::new(),
+            _ if scopes_like(split, scope) >= most_parts => return Vec::new(),
             _ => {}
         }
         let free = (0..split.moduli.len()).filter(|&each| split.moduli[each] > 1 && scope.residues[each].is_none());

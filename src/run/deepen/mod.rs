@@ -63,3 +63,8 @@ pub fn scopes(game: &Game, split: &Split) -> Vec<Pattern> {
 fn count(split: &Split, pattern: &Pattern) -> u64 {
     u64::try_from(split.count(pattern)).unwrap_or(u64::MAX)
 }
+
+/// How many scopes as large as `scope` make up the family. It saturates.
+fn scopes_like(split: &Split, scope: &Pattern) -> u64 {
+    u64::try_from(split.count(&split.whole()) / split.count(scope)).unwrap_or(u64::MAX)
+}

@@ -150,7 +150,7 @@ fn mend(
     };
     let evidence = Evidence {
         fitted_on: Some(format!("{bound} and the prover's counterexamples")),
-        fitted_points: comparison.points + own.len() as u64,
+        fitted_points: data.points.len() as u64,
         refits: finding.evidence.refits + 1,
         misses: comparison.smallest(),
         stopped: stopped.to_owned(),
