@@ -21,6 +21,7 @@ use search::Search;
 
 const MOST_WITNESSES: usize = 1000;
 const MOST_POINTS: usize = 24;
+const WORK_FOR_MORE_POINTS: u64 = 1 << 19;
 
 /// The moves by any amount that must all fail at a point, and the general moves that were found so far.
 pub struct Witnesses<'a> {
@@ -38,7 +39,9 @@ pub fn answer(query: &Query, witnesses: Option<&mut Witnesses>, meter: &mut Mete
     let mut hunt = Hunt::new(query, witnesses, meter)?;
     let Some(first) = hunt.next(None, meter)? else { return hunt.proof(meter).map(Answer::Empty) };
     let mut points = Vec::from_iter(narrow(&first));
-    match hunt.collect_small(hunt.size.value(&first), &mut points, meter) {
+    let ending = hunt.collect_small(hunt.size.value(&first), &mut points, meter);
+    meter.limit = u64::MAX;
+    match ending {
         Err(reason) if points.is_empty() || reason == Undecided::Stopped(Stop::Work) => Err(reason),
         _ if points.is_empty() => Err(Undecided::FarCounterexample),
         _ => Ok(Answer::Points(smallest_first(points, query.sizes))),
@@ -115,6 +118,8 @@ impl<'a, 'b> Hunt<'a, 'b> {
         }
         let nearby: IBig = least * 2 + 8;
         points.retain(|point| IBig::from(size(point, self.query.sizes)) <= nearby);
+        // More points are a help, but not worth much more than the first one cost.
+        meter.limit = 2 * meter.spent + WORK_FOR_MORE_POINTS;
         for _ in 0..MOST_POINTS {
             let Some(point) = self.next(Some(&nearby), meter)? else { break };
             points.extend(narrow(&point));

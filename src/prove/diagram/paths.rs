@@ -24,11 +24,15 @@ impl Space {
     pub fn edges(&self, node: Id) -> impl Iterator<Item = Edge> {
         let level = self.store.level(node);
         let cells = self.grid.lines[level].cells.iter().zip(self.store.children(node));
-        cells.map(move |(&span, &child)| Edge { level, span, child }).coalesce(|first, next| {
-            if first.child != next.child || first.span.residue != next.span.residue {
-                return Err((first, next));
+        let mut single = cells.map(move |(&span, &child)| Edge { level, span, child }).peekable();
+        std::iter::from_fn(move || {
+            let mut edge = single.next()?;
+            while let Some(next) =
+                single.next_if(|next| next.child == edge.child && next.span.residue == edge.span.residue)
+            {
+                edge.span.high = next.span.high;
             }
-            Ok(Edge { span: Cell { high: next.span.high, ..first.span }, ..first })
+            Some(edge)
         })
     }
 
