@@ -74,32 +74,11 @@ impl Climb<'_> {
         for _ in 0..MOST_ROUNDS {
             *rounds += 1;
             (self.events)(Event::Phase(format!("proving {}, attempt {rounds}", family.heaps_in_words())));
-            let t0 = std::time::Instant::now();
             let formula = self.consult(table, |oracle| Ok(learner.guess(oracle, budget)?))?;
-            let t1 = t0.elapsed();
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "  heap {} guess {t1:.1?} {} atoms {} forms",
-                    family.largest(),
-                    formula.atom_count(),
-                    true_forms(&formula).len()
-                );
-                std::fs::write(format!("/tmp/x/g{}.txt", family.largest()), formula.show(&self.game.variables(family)))
-                    .unwrap();
-            }
-            let verdict = prover.attempt(&formula, budget);
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "  heap {} {} round {rounds}: {} atoms {} forms, guess {t1:.1?} prove {:.1?} refuted {}",
-                    family.largest(),
-                    table.bound(),
-                    formula.atom_count(),
-                    true_forms(&formula).len(),
-                    t0.elapsed() - t1,
-                    if let Verdict::Refuted(b) = &verdict { b.len() } else { 0 }
-                );
-            }
-            let broken = match verdict {
+            let (heap, atoms, forms) = (family.largest(), formula.atom_count(), true_forms(&formula).len());
+            let attempt = format!("attempt {rounds}, with {atoms} atoms in {forms} forms");
+            (self.events)(Event::Phase(format!("proving heaps up to {heap}: {attempt}")));
+            let broken = match prover.attempt(&formula, budget) {
                 Verdict::Proved(certificate) => return self.checked(certificate),
                 Verdict::Refuted(broken) => broken,
                 Verdict::Undecided(reason) => return Err(reason.into()),
