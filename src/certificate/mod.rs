@@ -20,5 +20,6 @@ mod theorem;
 
 pub use format::{Axis, Certificate, Clause, Corollary, Proof, Quotient, Range, Step, Tactic, Witness};
 pub use rejection::Rejection;
+#[cfg(test)]
 pub use text::FormatError;
 pub use theorem::{Claim, Theorem, check};

@@ -30,7 +30,7 @@ pub fn write_report(
     let latest = is_shard.then(|| run::load(root, budget, &|_| {}).ok()).flatten();
     let Loaded { discovery, theorem } = latest.as_ref().unwrap_or(run);
     events(Event::Phase("writing the report".to_owned()));
-    Ok(report::write(root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)?.html)
+    Ok(report::write(root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)?)
 }
 
 /// Prints where the results are and what to do next.

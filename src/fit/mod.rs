@@ -17,7 +17,6 @@ mod tests;
 mod working;
 
 pub use feature::Feature;
-pub use lp::{Separator, separate};
 pub use points::Points;
 pub use search::fit;
 

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::lp::faults::{self, Fault};
+use super::lp::{Separator, separate};
 use super::*;
 use crate::budget::Budget;
 

@@ -115,7 +115,7 @@ impl Run {
     /// The folder cannot be written.
     pub fn write_reports(&self, budget: &Budget) -> Result<PathBuf, RunError> {
         let Loaded { discovery, theorem } = &self.loaded;
-        Ok(report::write(&self.root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)?.html)
+        report::write(&self.root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)
     }
 }
 

@@ -36,26 +36,20 @@ pub struct Report<'a> {
     pub exhibits: &'a Exhibits,
 }
 
-/// Where the two reports of a run are.
-#[derive(Clone, Debug)]
-pub struct Written {
-    pub markdown: PathBuf,
-    pub html: PathBuf,
-}
-
 /// Writes `report.md` and `report.html` under `folder/reports`, also when `budget` has run out.
+/// Returns the path of the page.
 pub fn write(
     folder: &Path,
     discovery: &Discovery,
     theorem: Option<&Theorem>,
     tables: &Tables,
     budget: &Budget,
-) -> Result<Written, RunError> {
+) -> Result<PathBuf, RunError> {
     let exhibits = Exhibits::gather(folder, discovery, theorem, tables, budget);
     let report = Report { folder, discovery, theorem, exhibits: &exhibits };
     let document = sections::compose(&report);
     let [markdown, html] = ["report.md", "report.html"].map(|name| folder.join("reports").join(name));
     disk::write_atomically(&markdown, markdown::render(&report, &document).as_bytes())?;
     disk::write_atomically(&html, html::render(&report, &document).as_bytes())?;
-    Ok(Written { markdown, html })
+    Ok(html)
 }

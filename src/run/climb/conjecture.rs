@@ -6,6 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::rung::{DEEPENINGS, deeper};
+use super::truth::Truth;
 use super::{Climb, Fall, RUNG_WORK};
 use crate::budget::{Budget, Stop};
 use crate::fit::learn::{Learner, Oracle, Point};
@@ -41,29 +42,30 @@ impl Climb<'_> {
     /// Improves `finding` step by step, so that it holds the best so far whenever a limit ends the search.
     fn deepen(&self, family: &Family, finding: &mut Finding) -> Result<(), Fall> {
         let budget = self.allowance(RUNGS_OF_WORK * RUNG_WORK);
-        let mut table = self.table(family, self.first_bound(family)?)?;
-        let mut learner = self.learner(&table, self.start.as_ref().map(|start| &start.theorem))?;
+        let below = self.start.as_ref().map(|start| &start.theorem);
+        let mut truth = Truth::new(self, self.table(family, self.first_bound(family)?)?, below)?;
+        let mut learner = truth.learner();
         let mut fitted_depth = 0;
         loop {
-            (self.events)(Event::Phase(format!("learning the region from {}", table.bound())));
-            let guess = self.consult(&table, |oracle| Ok(learner.guess(oracle, &budget)?))?;
+            let bound = truth.table.bound();
+            (self.events)(Event::Phase(format!("learning the region from {bound}")));
+            let guess = truth.consult(|oracle| learner.guess(oracle, &budget))?;
             if let Some(earlier) = &finding.formula {
-                let tested =
-                    self.consult(&table, |oracle| Ok(predicts(earlier, fitted_depth, &learner, oracle, &budget)?))?;
+                let tested = truth.consult(|oracle| predicts(earlier, fitted_depth, &learner, oracle, &budget))?;
                 if let Some(points) = tested {
-                    finding.evidence.tested_on = Some(format!("a sample of {}", table.bound()));
+                    finding.evidence.tested_on = Some(format!("a sample of {bound}"));
                     (finding.evidence.tested_points, finding.status) = (points, Status::Conjectured);
                     return Ok(());
                 }
                 finding.evidence.refits += 1;
             }
-            (finding.formula, finding.status, fitted_depth) = (Some(guess), Status::Unstable, table.bound().limit());
-            finding.evidence.fitted_on = Some(format!("a sample of {}", table.bound()));
+            (finding.formula, finding.status, fitted_depth) = (Some(guess), Status::Unstable, bound.limit());
+            finding.evidence.fitted_on = Some(format!("a sample of {bound}"));
             finding.evidence.fitted_points = learner.points().count() as u64;
             if budget.time_left().is_none() && finding.evidence.refits >= DEEPENINGS {
                 return Err(Fall::KeptChanging);
             }
-            table = self.table(family, Bound::Depth(deeper(fitted_depth)))?;
+            truth.table = self.table(family, Bound::Depth(deeper(fitted_depth)))?;
             learner.deepen();
         }
     }

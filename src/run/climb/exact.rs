@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use itertools::Itertools;
 
+use super::truth::Truth;
 use super::{Climb, Fall, Proof, RUNG_WORK, prefix};
 use crate::budget::{Budget, Stop};
 use crate::fit::learn::{Learner, Writer};
@@ -39,7 +40,8 @@ impl Climb<'_> {
         }
         if leaders.iter().unique().count() <= MOST_KINDS_FOR_LISTS {
             let mut learner = Learner::of_lists(leaders.len());
-            match self.repair(&mut learner, &table, &self.budget.with_work(LISTS_WORK), &mut 0) {
+            let truth = Truth::new(self, Arc::clone(&table), None)?;
+            match self.repair(&mut learner, &truth, &self.budget.with_work(LISTS_WORK), &mut 0) {
                 Ok(proof) if proof.theorem.formula().atom_count() <= formula.atom_count() => return Ok(Some(proof)),
                 _ => self.budget.check()?,
             }

@@ -11,6 +11,7 @@ mod reductions;
 mod rung;
 #[cfg(test)]
 mod tests;
+mod truth;
 
 use std::sync::Arc;
 use std::time::Instant;

@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
+use super::truth::Truth;
 use super::{Climb, Fall, Proof, RUNG_WORK};
 use crate::budget::Budget;
 use crate::certificate::Theorem;
-use crate::fit::learn::{LearnError, Learner, Oracle};
-use crate::game::{Family, Kind, Outcome};
+use crate::fit::learn::{LearnError, Learner};
+use crate::game::Family;
 use crate::prove::{Prover, Verdict};
 use crate::region::{Form, Formula, Test};
 use crate::run::Event;
-use crate::table::{Bound, GrundySequence, Table};
+use crate::table::Bound;
 
 /// The first table of a rung has this depth, and room for [`FIRST_COPIES`] of its dearest heap.
 const FIRST_DEPTH: u64 = 16;
@@ -24,11 +25,11 @@ impl Climb<'_> {
     /// The theorem for `family`, which has one heap more than `below`, and the number of regions that were tried.
     pub(super) fn learned_rung(&self, family: &Family, below: Option<&Theorem>) -> Result<(Proof, u32), Fall> {
         let budget = self.allowance(RUNG_WORK);
-        let mut table = self.table(family, self.first_bound(family)?)?;
-        let mut learner = self.learner(&table, below)?;
+        let mut truth = Truth::new(self, self.table(family, self.first_bound(family)?)?, below)?;
+        let mut learner = truth.learner();
         let (mut rounds, mut deepenings) = (0, 0);
         loop {
-            let fall = match self.repair(&mut learner, &table, &budget, &mut rounds) {
+            let fall = match self.repair(&mut learner, &truth, &budget, &mut rounds) {
                 Ok(proof) => return Ok((proof, rounds)),
                 Err(fall) => fall,
             };
@@ -38,7 +39,7 @@ impl Climb<'_> {
                 return Err(fall);
             }
             deepenings += 1;
-            table = self.table(family, Bound::Depth(deeper(table.bound().limit())))?;
+            truth.table = self.table(family, Bound::Depth(deeper(truth.table.bound().limit())))?;
             learner.deepen();
         }
     }
@@ -51,30 +52,20 @@ impl Climb<'_> {
         Ok(Bound::Depth(FIRST_DEPTH.max(FIRST_COPIES * dearest)))
     }
 
-    /// A learner for the family of `table` that starts from the forms of `below`.
-    pub(super) fn learner(&self, table: &Table, below: Option<&Theorem>) -> Result<Learner, Fall> {
-        let family = table.family();
-        let (forms, known) = below.map_or((Vec::new(), 0), |below| {
-            let known = family.members().iter().take_while(|heap| below.family().members().contains(heap));
-            (true_forms(&self.game.lift(below.formula(), below.family(), family)), known.count())
-        });
-        self.consult(table, |oracle| Ok(Learner::new(&forms, known, oracle)))
-    }
-
-    /// Guesses and repairs the region of the family of `table` until it is proved.
+    /// Guesses and repairs the region of the family of `truth` until it is proved.
     pub(super) fn repair(
         &self,
         learner: &mut Learner,
-        table: &Table,
+        truth: &Truth,
         budget: &Budget,
         rounds: &mut u32,
     ) -> Result<Proof, Fall> {
-        let family = table.family();
+        let (family, bound) = (truth.table.family(), truth.table.bound());
         let prover = Prover::new(self.game, family);
         for _ in 0..MOST_ROUNDS {
             *rounds += 1;
-            (self.events)(Event::Phase(format!("proving {}, attempt {rounds}", family.heaps_in_words())));
-            let formula = self.consult(table, |oracle| Ok(learner.guess(oracle, budget)?))?;
+            (self.events)(Event::Phase(format!("learning heaps up to {} from {bound}", family.largest())));
+            let formula = truth.consult(|oracle| learner.guess(oracle, budget))?;
             let (heap, atoms, forms) = (family.largest(), formula.atom_count(), true_forms(&formula).len());
             let attempt = format!("attempt {rounds}, with {atoms} atoms in {forms} forms");
             (self.events)(Event::Phase(format!("proving heaps up to {heap}: {attempt}")));
@@ -86,29 +77,15 @@ impl Climb<'_> {
             // The wrong label is at the position that breaks the step, or at one of its options.
             let suspects =
                 broken.iter().flat_map(|position| self.game.options(family, position).chain([position.clone()]));
-            let is_wrong = |position: &Vec<u64>| {
-                table.outcome(position).is_some_and(|truth| truth.is_p() != formula.holds(position))
-            };
+            let is_wrong =
+                |position: &Vec<u64>| truth.is_p(position).is_some_and(|is_p| is_p != formula.holds(position));
             let wrong = suspects.unique().filter(is_wrong).collect_vec();
             if wrong.is_empty() {
-                return Err(Fall::TooShallow(table.bound()));
+                return Err(Fall::TooShallow(bound));
             }
             learner.correct(wrong);
         }
         Err(Fall::KeptChanging)
-    }
-
-    /// Lets `ask` use `table` as an oracle. Its colours are the Grundy values, so that the learner describes each
-    /// nim-sum apart: normal play is then a constant, and misère play needs only its exceptions.
-    pub(super) fn consult<T>(&self, table: &Table, ask: impl FnOnce(&Oracle) -> Result<T, Fall>) -> Result<T, Fall> {
-        let heaps = table.family().members();
-        let mut colours = vec![0; heaps.len()];
-        if let Kind::Heap(rules) = &self.game.kind {
-            let mut values = GrundySequence::new(rules);
-            colours = heaps.iter().map(|&heap| values.value(heap.into(), self.budget)).try_collect()?;
-        }
-        let label = |position: &[u64]| table.outcome(position).map(Outcome::is_p);
-        ask(&Oracle { label: &label, costs: &table.costs(), depth: table.bound().limit(), colours: &colours })
     }
 }
 

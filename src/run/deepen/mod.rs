@@ -22,7 +22,7 @@ pub use assess::assess;
 pub use describe::describe;
 pub use period::default_split;
 pub use repair::{Proved, Unproved, prove_by_repair};
-pub use user_table::{TableFit, fit_table};
+pub use user_table::fit_table;
 
 use super::Finding;
 use crate::game::{Family, Game, Kind, Pattern, Split};

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use super::data::Data;
+use super::user_table::TableFit;
 use super::*;
 use crate::budget::Budget;
 use crate::fit::Points;
