@@ -52,8 +52,13 @@ impl Form {
     }
 
     /// The exact value at `point`.
-    pub fn value<T: Copy + Into<IBig>>(&self, point: &[T]) -> IBig {
-        self.terms.iter().map(|&(variable, coefficient)| point[variable].into() * coefficient).sum()
+    pub fn value<T: Copy + Into<IBig> + TryInto<i128>>(&self, point: &[T]) -> IBig {
+        let terms = || self.terms.iter().map(|&(variable, coefficient)| (point[variable], coefficient));
+        // Machine integers are several times as fast, and almost always enough.
+        let add =
+            |sum: i128, (entry, factor): (T, i64)| sum.checked_add(entry.try_into().ok()?.checked_mul(factor.into())?);
+        let exactly = || terms().map(|(entry, factor)| entry.into() * factor).sum();
+        terms().try_fold(0, add).map_or_else(exactly, IBig::from)
     }
 }
 
@@ -91,7 +96,18 @@ pub struct Atom {
 
 impl Atom {
     /// Whether the atom is true at `point`.
-    pub fn holds<T: Copy + Into<IBig>>(&self, point: &[T]) -> bool {
+    pub fn holds<T: Copy + Into<IBig> + TryInto<i128>>(&self, point: &[T]) -> bool {
         self.test.passes(&self.form.value(point))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_past_128_bits_is_exact() {
+        let form = Form::from_coefficients([i64::MAX; 3]);
+        assert_eq!(form.value(&[u64::MAX; 3]), IBig::from(i64::MAX) * u64::MAX * 3);
     }
 }

@@ -61,7 +61,7 @@ impl Formula {
     }
 
     /// Whether the formula is true at `point`, which has a value for each variable.
-    pub(crate) fn holds<T: Copy + Into<IBig>>(&self, point: &[T]) -> bool {
+    pub(crate) fn holds<T: Copy + Into<IBig> + TryInto<i128>>(&self, point: &[T]) -> bool {
         let mut values: Vec<Option<bool>> = vec![None; self.nodes.len()];
         // Nodes whose value is wanted, each with the number of operands that have left it open.
         let mut wanted = vec![(self.root(), 0)];
