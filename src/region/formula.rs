@@ -1,8 +1,9 @@
 //! A Boolean combination of atoms, stored as a graph so that a shared condition exists once.
 
 use dashu_int::IBig;
+use itertools::Itertools;
 
-use super::{Atom, Builder};
+use super::{Atom, Builder, Form, Test};
 
 /// The index of a node in its formula or builder.
 pub type NodeId = usize;
@@ -58,6 +59,13 @@ impl Formula {
             Node::Atom(atom) => Some(atom),
             _ => None,
         })
+    }
+
+    /// The forms in which a comparison weighs some variables against others: those with coefficients of both signs.
+    pub(crate) fn opposing_forms(&self) -> Vec<Form> {
+        let compared = self.atoms().filter(|atom| !matches!(atom.test, Test::Congruent { .. }));
+        let has_both_signs = |form: &&Form| !form.terms().iter().map(|&(_, coefficient)| coefficient > 0).all_equal();
+        compared.map(|atom| &atom.form).filter(has_both_signs).sorted().dedup().cloned().collect()
     }
 
     /// Whether the formula is true at `point`, which has a value for each variable.

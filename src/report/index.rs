@@ -30,7 +30,7 @@ const CSV_HEADER: [&str; 17] = [
 ];
 
 const LEGEND: &str = "*Status* is that of the job's least trusted subfamily. *Proved for* is the reach of its highest \
-    theorem, which may cover less than the family. *Inequalities* says whether a proved or conjectured description has \
+    theorem, which may cover less than the family. *Inequalities* says whether a settled description, or else that theorem, has \
     a comparison whose coefficients have both signs.";
 
 /// Writes `index.md` and `index.csv` in `root`. `records` has an item for each job of the plan.

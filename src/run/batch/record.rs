@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::task::{Settings, Task};
 use crate::error::InputError;
 use crate::game::FamilyChoice;
-use crate::region::{Atom, Formula, Test};
 use crate::run::{Event, Events, Loaded, RunError, Status, disk};
 
 const VERSION: u32 = 1;
@@ -49,7 +48,7 @@ pub struct Summary {
     pub counts: [String; 5],
     pub atoms: u64,
     pub proved_for: Reach,
-    /// Whether a proved or conjectured description compares some variables with others, if there is one.
+    /// Whether the proved or conjectured descriptions, or else the highest theorem, compare some variables with others.
     pub inequalities: Option<bool>,
 }
 
@@ -75,9 +74,10 @@ impl Summary {
             Some(theorem) => Reach::Heap(theorem.family().largest()),
         };
         let settled = discovery.findings.iter().filter(|finding| finding.status.is_settled());
+        let proved = theorem.iter().map(|theorem| theorem.formula());
         let formulas = settled.flat_map(|finding| &finding.formula).collect::<Vec<_>>();
-        let inequalities =
-            (!formulas.is_empty()).then(|| formulas.into_iter().flat_map(Formula::atoms).any(has_both_signs));
+        let formulas = if formulas.is_empty() { proved.collect() } else { formulas };
+        let inequalities = formulas.into_iter().map(|formula| !formula.opposing_forms().is_empty()).max();
         let counts = Status::ALL.map(|status| tally.of(status).to_string());
         Self { status, counts, atoms: discovery.atoms(), proved_for, inequalities }
     }
@@ -90,12 +90,6 @@ impl Summary {
             FamilyChoice::Listed(_) => self.status == Status::Proved,
         }
     }
-}
-
-/// Whether an atom is a true inequality or equation, and no threshold on a sum or congruence.
-fn has_both_signs(atom: &Atom) -> bool {
-    let has_sign = |sign: i64| atom.form.terms().iter().any(|(_, coefficient)| coefficient.signum() == sign);
-    !matches!(atom.test, Test::Congruent { .. }) && has_sign(1) && has_sign(-1)
 }
 
 impl Record {

@@ -184,7 +184,7 @@ impl Climb<'_> {
         }
         // A table that closes has no true inequalities, and neither has any part of it.
         if self.max_size.is_none()
-            && below.is_none_or(|below| rung::true_forms(below.formula()).is_empty())
+            && below.is_none_or(|below| below.formula().opposing_forms().is_empty())
             && let Some(proof) = self.exact_rung(goal, proved)?
         {
             return Ok((proof, 1));

@@ -9,7 +9,6 @@ use crate::certificate::Theorem;
 use crate::fit::learn::{LearnError, Learner};
 use crate::game::Family;
 use crate::prove::{Prover, Verdict};
-use crate::region::{Form, Formula, Test};
 use crate::run::Event;
 use crate::table::Bound;
 
@@ -66,7 +65,7 @@ impl Climb<'_> {
             *rounds += 1;
             (self.events)(Event::Phase(format!("learning heaps up to {} from {bound}", family.largest())));
             let formula = truth.consult(|oracle| learner.guess(oracle, budget))?;
-            let (heap, atoms, forms) = (family.largest(), formula.atom_count(), true_forms(&formula).len());
+            let (heap, atoms, forms) = (family.largest(), formula.atom_count(), formula.opposing_forms().len());
             let attempt = format!("attempt {rounds}, with {atoms} atoms in {forms} forms");
             (self.events)(Event::Phase(format!("proving heaps up to {heap}: {attempt}")));
             let broken = match prover.attempt(&formula, budget) {
@@ -92,11 +91,4 @@ impl Climb<'_> {
 /// The next depth, a quarter further.
 pub(super) fn deeper(depth: u64) -> u64 {
     depth + depth.div_ceil(4)
-}
-
-/// The forms in which `formula` weighs some heaps against others.
-pub(super) fn true_forms(formula: &Formula) -> Vec<Form> {
-    let compared = formula.atoms().filter(|atom| !matches!(atom.test, Test::Congruent { .. }));
-    let has_both_signs = |form: &Form| !form.terms().iter().map(|&(_, coefficient)| coefficient > 0).all_equal();
-    compared.map(|atom| atom.form.clone()).filter(has_both_signs).sorted().dedup().collect()
 }

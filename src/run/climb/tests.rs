@@ -52,7 +52,7 @@ fn climbs_past_the_last_table_that_closes_and_resumes_alike() {
     let top = summit.top.unwrap().theorem;
     assert!(summit.complete);
     assert_eq!(rungs.iter().map(|rung| rung.theorem.family().largest()).collect::<Vec<_>>(), [11, 12, 13]);
-    assert!(!rung::true_forms(top.formula()).is_empty());
+    assert!(!top.formula().opposing_forms().is_empty());
     assert_agrees_with_search(&top, 13);
     let like_five = summit.progress.reductions.iter().find(|found| found.from == [7] && found.to == [5]);
     assert_eq!(like_five.map(|found| found.proved_to), Some(12));

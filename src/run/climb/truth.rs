@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::rung::true_forms;
 use super::{Climb, Fall};
 use crate::certificate::Theorem;
 use crate::fit::learn::{Learner, Oracle};
@@ -53,7 +52,7 @@ impl Truth {
     /// A learner that starts from the forms of the theorem below.
     pub fn learner(&self) -> Learner {
         let (forms, known) =
-            self.proved.as_ref().map_or((Vec::new(), 0), |(region, known)| (true_forms(region), *known));
+            self.proved.as_ref().map_or((Vec::new(), 0), |(region, known)| (region.opposing_forms(), *known));
         self.consult(|oracle| Learner::new(&forms, known, oracle))
     }
 }
