@@ -1,6 +1,7 @@
 //! Tests that drive the real binary. They share one executable, which links once.
 
 mod batch;
+mod catalogue;
 mod outcome;
 mod runs;
 mod table;
