@@ -19,7 +19,7 @@ const MAX_PARTS: usize = 1024;
 /// The rules of a game in which a move replaces one heap by smaller heaps.
 ///
 /// ```
-/// use nimstrata::{Convention, Game, Rules};
+/// use nimstrata::{Bound, Budget, Convention, Game, Outcome, Rules, Table};
 ///
 /// /// Grundy's game: split a heap into two of different sizes.
 /// struct Grundy;
@@ -36,8 +36,10 @@ const MAX_PARTS: usize = 1024;
 ///
 /// let game = Game::from_rules("grundy", &Grundy, Convention::Misere)?;
 /// let family = game.parse_family("1..5")?;
-/// assert_eq!(game.options(&family, &[0, 0, 0, 0, 1]).count(), 2);
-/// # Ok::<(), nimstrata::InputError>(())
+/// let table = Table::build(&game, &family, Bound::Size(10), &Budget::unlimited())?;
+/// // Whoever splits a lone heap of 3 makes the last move, and loses.
+/// assert_eq!(table.outcome(&[0, 0, 1, 0, 0]), Some(Outcome::P));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Rules {
     /// The largest heap that will be asked about, from 1 to 1,024.
