@@ -2,26 +2,17 @@
 
 use std::cell::RefCell;
 
-use super::climb::{Climb, Proof, climb, conjecture};
+use super::climb::{Climb, climb, conjecture};
 use super::corollaries::{IfWrong, for_one_proof};
 use super::deepen::{self, Unproved};
 use super::folder::{Entry, ProofRecord, Record, State, Topic};
 use super::session::Session;
-use super::{Discovery, Event, Evidence, Finding, ProofProgress, RunError, Rung, Status};
+use super::{Discovery, Event, Evidence, Finding, Proof, ProofProgress, RunError, Rung, Status};
 use crate::budget::{Budget, Stop};
-use crate::certificate::{self, Certificate, Rejection};
-use crate::game::{Game, Kind};
+use crate::certificate::Rejection;
+use crate::game::Kind;
 use crate::prove::{Prover, Undecided, Verdict};
 use crate::table::TableError;
-
-/// Hands a certificate that was just found to the checker. `None` if the checker rejects it.
-pub fn checked(game: &Game, certificate: Certificate, budget: &Budget) -> Result<Option<Proof>, Stop> {
-    match certificate::check(game, &certificate, budget) {
-        Ok(theorem) => Ok(Some(Proof { certificate, theorem })),
-        Err(Rejection::Stopped(stop)) => Err(stop),
-        Err(_) => Ok(None),
-    }
-}
 
 impl Session<'_> {
     /// Takes over another run's theorem, if it reaches further than this run's own.
@@ -67,9 +58,10 @@ impl Session<'_> {
         let region = state.discovery().whole_region();
         (self.events)(Event::Phase("trying the induction step".to_owned()));
         let stopped = match Prover::new(game, family).attempt(&region, &for_one_proof(budget)) {
-            Verdict::Proved(certificate) => match checked(game, certificate, budget)? {
-                Some(proof) => self.folder.save_proof(&proof).map(|()| None)?,
-                None => Some("The checker rejected the prover's certificate.".to_owned()),
+            Verdict::Proved(certificate) => match Proof::check(game, certificate, budget) {
+                Ok(proof) => self.folder.save_proof(&proof).map(|()| None)?,
+                Err(Rejection::Stopped(stop)) => return Err(stop.into()),
+                Err(_) => Some("The checker rejected the prover's certificate.".to_owned()),
             },
             Verdict::Refuted(positions) => (positions.first())
                 .map(|position| format!("The induction step breaks at {}.", game.show_position(family, position))),
@@ -151,8 +143,8 @@ impl Session<'_> {
             self.folder.append(&entries.collect::<Vec<_>>())?;
         }
         match result {
-            Ok(deepen::Proved { certificate, theorem }) => {
-                self.folder.save_proof(&Proof { certificate, theorem })?;
+            Ok(proof) => {
+                self.folder.save_proof(&proof)?;
                 self.folder.append(&[progress_entry(ProofProgress::default(), false)])
             }
             Err(Unproved::Ended(TableError::Stopped(stop)) | Unproved::Undecided(Undecided::Stopped(stop)))

@@ -9,8 +9,7 @@ use crate::prove::{Flaw, Prover, Undecided, Verdict, agreement};
 use crate::region::{Builder, Form, Test};
 use crate::run::climb::{Climb, climb};
 use crate::run::corollaries::{for_one_proof, region_on};
-use crate::run::proving::checked;
-use crate::run::{Event, Events, RunError, Tables, deepen};
+use crate::run::{Event, Events, Proof, RunError, Tables, deepen};
 
 /// The answer to a claim about every position.
 #[derive(Clone, Debug)]
@@ -79,12 +78,13 @@ fn by_induction(statement: &Statement, budget: &Budget, events: Events) -> Resul
     let Statement { game, claim: Claim { family, formula, .. }, periodic, .. } = statement;
     let prover = periodic.map_or_else(|| Prover::new(game, family), |periodic| Prover::periodic(game, periodic));
     Ok(match prover.attempt(formula, &for_one_proof(budget)) {
-        Verdict::Proved(certificate) => match checked(game, certificate, budget)?.map(|proof| proof.theorem) {
-            Some(theorem)
+        Verdict::Proved(certificate) => match Proof::check(game, certificate, budget) {
+            Ok(Proof { theorem, .. })
                 if (theorem.family(), theorem.periodic(), theorem.formula()) == (family, *periodic, formula) =>
             {
                 Decision::Proved { from: None }
             }
+            Err(Rejection::Stopped(stop)) => return Err(stop),
             _ => Decision::Undecided("the checker rejected the prover's certificate".to_owned()),
         },
         Verdict::Refuted(positions) => {

@@ -16,9 +16,9 @@ mod truth;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Event, Events, ProofProgress, RunError, Rung, Tables};
+use super::{Event, Events, Proof, ProofProgress, RunError, Rung, Tables};
 use crate::budget::{Budget, Stop};
-use crate::certificate::{Certificate, Rejection, Theorem, check};
+use crate::certificate::{Certificate, Rejection, Theorem};
 use crate::fit::learn::LearnError;
 use crate::game::{Family, Game};
 use crate::prove::Undecided;
@@ -32,13 +32,6 @@ const RUNG_WORK: u64 = 20_000_000;
 const TABLE_WORK: u64 = 30_000_000;
 /// The largest heap that a climb over all heap sizes goes to in search of a period.
 const HIGHEST_HEAP: u32 = 256;
-
-/// A certificate, with the theorem that the checker made of it.
-#[derive(Clone, Debug)]
-pub struct Proof {
-    pub certificate: Certificate,
-    pub theorem: Theorem,
-}
 
 /// What to prove, and with what.
 pub struct Climb<'a> {
@@ -202,8 +195,7 @@ impl Climb<'_> {
     }
 
     fn checked(&self, certificate: Certificate) -> Result<Proof, Fall> {
-        let theorem = check(self.game, &certificate, &self.budget.with_work(u64::MAX))?;
-        Ok(Proof { certificate, theorem })
+        Ok(Proof::check(self.game, certificate, &self.budget.with_work(u64::MAX))?)
     }
 }
 

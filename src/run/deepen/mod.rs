@@ -21,7 +21,7 @@ mod walk;
 pub use assess::assess;
 pub use describe::describe;
 pub use period::default_split;
-pub use repair::{Proved, Unproved, prove_by_repair};
+pub use repair::{Unproved, prove_by_repair};
 pub use user_table::fit_table;
 
 use super::Finding;

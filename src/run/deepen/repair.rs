@@ -4,11 +4,11 @@ use super::data::Data;
 use super::fitter::Fitter;
 use super::{DeepenError, Request, describe, scopes};
 use crate::budget::{Budget, Stop};
-use crate::certificate::{self, Certificate, Rejection, Theorem};
+use crate::certificate::Rejection;
 use crate::fit::Points;
 use crate::game::{Family, Game, Split};
 use crate::prove::{Prover, Undecided, Verdict};
-use crate::run::{Depths, Discovery, Evidence, Finding, ProofProgress, Status, Tables};
+use crate::run::{Depths, Discovery, Evidence, Finding, Proof, ProofProgress, Status, Tables};
 use crate::table::{Bound, Dense};
 
 /// With no time limit, the number of regions that are tried, and the work for each proof.
@@ -17,13 +17,6 @@ const PROOF_WORK: u64 = 600_000_000;
 /// The counterexamples of one attempt that are solved, and the work for each.
 const MOST_COUNTEREXAMPLES: usize = 16;
 const OUTCOME_WORK: u64 = 20_000_000;
-
-/// A theorem on a whole family, and its certificate.
-#[derive(Clone, Debug)]
-pub struct Proved {
-    pub certificate: Certificate,
-    pub theorem: Theorem,
-}
 
 /// Why the loop ended without a theorem.
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +53,7 @@ pub fn prove_by_repair(
     findings: &mut Vec<Finding>,
     tables: &Tables,
     budget: &Budget,
-) -> Result<Proved, Unproved> {
+) -> Result<Proof, Unproved> {
     let scopes = &scopes(game, split);
     let request = Request { game, family: closed, split, scopes, max_size: None, hints: &[], earlier: &[], effort: 0 };
     if findings.is_empty() {
@@ -88,10 +81,7 @@ pub fn prove_by_repair(
     let rounds = if is_timed { 20 * MOST_ROUNDS } else { MOST_ROUNDS };
     for round in 1..=rounds {
         match prover.attempt(&whole_region(findings), &allowance()) {
-            Verdict::Proved(certificate) => {
-                let theorem = certificate::check(game, &certificate, &allowance())?;
-                return Ok(Proved { certificate, theorem });
-            }
+            Verdict::Proved(certificate) => return Ok(Proof::check(game, certificate, &allowance())?),
             Verdict::Refuted(positions) => solve(&request, &positions, &mut lessons, budget)?,
             Verdict::Undecided(reason) => return Err(reason.into()),
         }

@@ -9,12 +9,11 @@ use hashbrown::HashSet;
 
 use super::{CERTIFICATES, Damage, Folder, Part, regions};
 use crate::budget::{Budget, Stop};
-use crate::certificate::{self, Certificate, Claim, Corollary, Rejection, Theorem};
+use crate::certificate::{Certificate, Claim, Corollary, Rejection, Theorem};
 use crate::error::InputError;
 use crate::game::Pattern;
 use crate::region::Formula;
-use crate::run::climb::Proof;
-use crate::run::{Discovery, RunError, disk};
+use crate::run::{Discovery, Proof, RunError, disk};
 
 const EXTENSION: &str = "json.gz";
 
@@ -83,11 +82,10 @@ impl Folder {
         let game = self.topic.game().ok_or_else(|| damaged(&path, "a table has no rules to prove anything from"))?;
         let text = unpack(&path, bytes, budget)?;
         let certificate = Certificate::from_text(&text).map_err(|error| damaged(&path, error))?;
-        let theorem = certificate::check(game, &certificate, budget).map_err(|rejection| match rejection {
+        let proof = Proof::check(game, certificate, budget).map(Arc::new).map_err(|rejection| match rejection {
             Rejection::Stopped(stop) => Unproved::Stopped(stop),
             other => damaged(&path, format!("the checker rejects it: {other}")),
         })?;
-        let proof = Arc::new(Proof { certificate, theorem });
         *self.checked() = Checked { proof: Some((bytes.to_vec(), Arc::clone(&proof))), ..Checked::default() };
         Ok(proof)
     }

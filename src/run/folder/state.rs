@@ -17,9 +17,8 @@ use crate::certificate::Theorem;
 use crate::error::InputError;
 use crate::game::Pattern;
 use crate::region::Formula;
-use crate::run::climb::Proof;
 use crate::run::partition::{Partition, intersection};
-use crate::run::{Discovery, Evidence, Finding, ProofProgress, RunError, Status, disk};
+use crate::run::{Discovery, Evidence, Finding, Proof, ProofProgress, RunError, Status, disk};
 
 /// The bytes of a run folder at one moment.
 pub(super) struct Snapshot {
