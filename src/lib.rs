@@ -46,6 +46,7 @@
 mod budget;
 mod error;
 mod guard;
+mod sequence;
 mod text;
 
 mod region;

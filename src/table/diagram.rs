@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use crate::game::Outcome;
+pub(super) use crate::sequence::shortest_loop;
 
 /// Names a set of positions within one [`Diagram`]. Equal sets (of one level and budget) have equal ids.
 pub type NodeId = u32;
@@ -162,18 +163,6 @@ impl Diagram {
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.records) + size_of_val(&*self.children)
     }
-}
-
-/// The loop start and length of the shortest list that spells the same endless sequence as `children`.
-pub(super) fn shortest_loop(children: &[u32], mut start: usize) -> (usize, usize) {
-    let cycle = &children[start..];
-    let repeats =
-        |period: &usize| cycle.len().is_multiple_of(*period) && cycle[*period..].iter().zip(cycle).all(|(a, b)| a == b);
-    let period = (1..=cycle.len() / 2).find(repeats).unwrap_or(cycle.len());
-    while start > 0 && children[start - 1] == children[start - 1 + period] {
-        start -= 1;
-    }
-    (start, start + period)
 }
 
 /// Makes a [`Diagram`] from the bottom up, storing equal nodes once.

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::rules::{Feature, Literal, Rule, RuleList};
 use crate::region::{Builder, Form, Formula, NodeId, Test};
+use crate::sequence::shortest_loop;
 
 /// Builds formulas over leaders, each of which stands for the sum of the variables that follow it.
 pub struct Writer<'a> {
@@ -34,13 +35,9 @@ impl<'a> Writer<'a> {
     }
 
     /// `children[n]` where `variable` is `n`. Past their end, the children repeat from `start`.
-    pub fn periodic_cases(&mut self, variable: usize, children: &[NodeId], mut start: usize) -> NodeId {
-        let cycle = &children[start..];
-        let divisors = (1..=cycle.len()).filter(|&period| cycle.len().is_multiple_of(period));
-        let period = divisors.into_iter().find(|&period| cycle[period..] == cycle[..cycle.len() - period]).unwrap_or(1);
-        while start > 0 && children[start - 1] == children[start - 1 + period] {
-            start -= 1;
-        }
+    pub fn periodic_cases(&mut self, variable: usize, children: &[NodeId], start: usize) -> NodeId {
+        let (start, length) = shortest_loop(children, start);
+        let period = length - start;
         let in_cycle = |count: usize| children[start + (count + period * start - start) % period];
         let mut result = in_cycle(period - 1);
         for residue in (0..period - 1).rev().filter(|&residue| in_cycle(residue) != in_cycle(period - 1)) {
