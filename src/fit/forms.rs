@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::feature::{Feature, Lattice};
 use super::lp::MAX_COEFFICIENT;
+use super::measure::{Lattice, Measure};
 use crate::region::Form;
 
 /// Forms with coefficients ±1 are listed by the size of their support, while there are at most this many.
@@ -39,16 +39,16 @@ impl<'a> Forms<'a> {
     }
 
     /// The variables, their differences, and their residues.
-    pub fn simple(&self, moduli: &[u8]) -> Vec<Feature> {
+    pub fn simple(&self, moduli: &[u8]) -> Vec<Measure> {
         let variables = self.varying.iter().map(|&variable| Form::variable(variable));
         let is_difference = |form: &Form| form.terms().iter().any(|term| term.1 < 0);
         let differences = self.listed(2, 2 * MAX_LISTED).into_iter().filter(is_difference);
         let residues = self.residues(variables.clone(), moduli);
-        variables.chain(differences).map(Feature::from).chain(residues).collect()
+        variables.chain(differences).map(Measure::from).chain(residues).collect()
     }
 
     /// As many forms with coefficients ±1 as can be afforded, and the residues of some sums.
-    pub fn wide(&self, moduli: &[u8]) -> Vec<Feature> {
+    pub fn wide(&self, moduli: &[u8]) -> Vec<Measure> {
         let mut forms = Vec::new();
         for support in 2..=self.varying.len().min(6) {
             let more = self.listed(support, MAX_LISTED - forms.len());
@@ -63,23 +63,23 @@ impl<'a> Forms<'a> {
         let pairs = forms.iter().filter(|form| form.terms().len() == 2).take(MAX_LISTED / 8).chain([&total]).cloned();
         let (even, other): (Vec<u8>, Vec<u8>) = moduli.iter().partition(|&&modulus| modulus == 2);
         let residues = [self.residues(sums, &even), self.residues(pairs, &other)].concat();
-        forms.into_iter().chain([total]).map(Feature::from).chain(residues).collect()
+        forms.into_iter().chain([total]).map(Measure::from).chain(residues).collect()
     }
 
-    /// The features that differ from `feature` by 1 in one coefficient.
-    pub fn neighbours(&self, feature: &Feature) -> Vec<Feature> {
+    /// The measures that differ from `measure` by 1 in one coefficient.
+    pub fn neighbours(&self, measure: &Measure) -> Vec<Measure> {
         let steps = self.varying.iter().cartesian_product([-1, 1]);
         let shifted = steps.filter_map(|(&variable, change)| {
-            let mut coefficients = self.coefficients(&feature.form);
+            let mut coefficients = self.coefficients(&measure.form);
             coefficients[variable] = coefficients[variable].checked_add(change)?;
-            let form = match feature.modulus {
+            let form = match measure.modulus {
                 Some(modulus) => {
                     Form::from_coefficients(coefficients.iter().map(|each| each.rem_euclid(modulus.into())))
                 }
                 None if coefficients[variable].unsigned_abs() > MAX_COEFFICIENT as u64 => return None,
                 None => primitive(&coefficients)?,
             };
-            Some(Feature { form, ..*feature })
+            Some(Measure { form, ..*measure })
         });
         shifted.collect()
     }
@@ -98,11 +98,11 @@ impl<'a> Forms<'a> {
     }
 
     /// A modulus counts in steps of the form: where it is always even, its parity is its residue mod 4.
-    fn residues(&self, forms: impl Iterator<Item = Form>, moduli: &[u8]) -> Vec<Feature> {
+    fn residues(&self, forms: impl Iterator<Item = Form>, moduli: &[u8]) -> Vec<Measure> {
         let residue = |(form, &modulus): (Form, &u8)| {
             let step = self.lattice.step(&form);
             let scale = if gcd(step, modulus.into()) > 1 { u8::try_from(step).ok()? } else { 1 };
-            Some(Feature { form, modulus: Some(modulus.checked_mul(scale)?) })
+            Some(Measure { form, modulus: Some(modulus.checked_mul(scale)?) })
         };
         forms.cartesian_product(moduli).filter_map(residue).collect()
     }

@@ -2,17 +2,17 @@
 
 use itertools::Itertools;
 
-use super::feature::Feature;
 use super::forms::{gcd, primitive};
+use super::measure::Measure;
 use crate::region::Form;
 
 /// An equation with a larger coefficient is an accident of too few points.
 const MAX_EQUATION_COEFFICIENT: u64 = 32;
 
 /// A basis of the forms that are constant on `points`: exactly, or modulo a prime.
-pub fn invariants(points: &[&[i64]], prime: Option<u8>) -> Vec<Feature> {
+pub fn invariants(points: &[&[i64]], prime: Option<u8>) -> Vec<Measure> {
     let basis = kernel(points, prime.map(i64::from)).unwrap_or_default();
-    let feature = |coefficients: Vec<i64>| {
+    let measure = |coefficients: Vec<i64>| {
         let form = match prime.map(i64::from) {
             None if coefficients.iter().any(|factor| factor.unsigned_abs() > MAX_EQUATION_COEFFICIENT) => return None,
             None => primitive(&coefficients)?,
@@ -22,9 +22,9 @@ pub fn invariants(points: &[&[i64]], prime: Option<u8>) -> Vec<Feature> {
                 Form::from_coefficients(coefficients.iter().map(|factor| factor * inverse % prime))
             }
         };
-        Some(Feature { form, modulus: prime })
+        Some(Measure { form, modulus: prime })
     };
-    basis.into_iter().filter_map(feature).collect()
+    basis.into_iter().filter_map(measure).collect()
 }
 
 /// Starts from all variables, and lets each point eliminate one form. `None` on overflow.

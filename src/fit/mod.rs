@@ -1,14 +1,19 @@
 //! Labelled points in, a short region out. Does not know which game it is.
+//!
+//! There are two fitters. [`fit`] and the files beside this one describe listed points, as a union of conjunctions of
+//! tests on a [`Measure`]. [`learn`] describes a family whose points cannot be listed, by asking an oracle.
 
-mod cover;
-mod feature;
+mod dnf;
 mod forms;
 mod hull;
 pub mod learn;
 mod literal;
 mod lp;
+mod measure;
+mod minimise;
 mod points;
 mod propose;
+mod score;
 mod search;
 mod sketch;
 mod term;
@@ -16,7 +21,7 @@ mod term;
 mod tests;
 mod working;
 
-pub use feature::Feature;
+pub use measure::Measure;
 pub use points::Points;
 pub use search::fit;
 
@@ -27,13 +32,13 @@ use crate::region::{Form, Formula};
 pub struct Options {
     /// Forms that the user suspects. They are always tried, and preferred to all others.
     pub hints: Vec<Form>,
-    /// Features that served in related fits, with how often. The more often, the more they are preferred.
-    pub shared: Vec<(Feature, u32)>,
+    /// Measures that served in related fits, with how often. The more often, the more they are preferred.
+    pub shared: Vec<(Measure, u32)>,
     /// The moduli of the congruences to try.
     pub moduli: Vec<u8>,
     /// Whether no entry can be negative, so that `x <= 0` may be written `x = 0`.
     pub natural: bool,
-    /// Whether to look for forms beyond hints, shared features, variables and their differences.
+    /// Whether to look for forms beyond hints, shared measures, variables and their differences.
     pub slopes: bool,
     /// About how long a description may get.
     pub max_atoms: usize,

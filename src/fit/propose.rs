@@ -1,11 +1,12 @@
-//! New features, suggested by the points and by the description so far.
+//! New measures, suggested by the points and by the description so far.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::feature::{Column, Feature};
+use super::dnf::Dnf;
 use super::forms::{Forms, primitive};
-use super::literal::{Cover, Literal, Row};
+use super::literal::{Literal, Row};
+use super::measure::{Column, Measure};
 use super::{Points, hull, lp, sketch};
 use crate::budget::{Budget, Stop};
 
@@ -19,7 +20,7 @@ const SKETCH_POINTS: usize = 2_500;
 pub struct Proposer<'a> {
     pub working: &'a Points,
     pub columns: &'a [Column],
-    pub cover: &'a Cover,
+    pub dnf: &'a Dnf,
     pub forms: &'a Forms<'a>,
     pub budget: &'a Budget,
 }
@@ -32,8 +33,8 @@ impl Proposer<'_> {
     }
 
     /// The equations and congruences that hold on all of one label, or on all of one term.
-    pub fn invariants(&self, moduli: &[u8]) -> Vec<Feature> {
-        let terms = self.cover.terms.iter().take(MAX_TERMS).map(|term| self.passing(term, self.cover.is_p));
+    pub fn invariants(&self, moduli: &[u8]) -> Vec<Measure> {
+        let terms = self.dnf.terms.iter().take(MAX_TERMS).map(|term| self.passing(term, self.dnf.is_p));
         let sets = [true, false].map(|is_p| self.passing(&[], is_p)).into_iter().chain(terms);
         let primes = moduli.iter().copied().filter(|&modulus| modulus > 1 && (2..modulus).all(|by| modulus % by != 0));
         let primes = primes.map(Some).chain([None]).collect_vec();
@@ -45,11 +46,11 @@ impl Proposer<'_> {
 
     /// Forms from the LP that make atoms redundant: one in the place of the whole description, of the inequalities
     /// of a term, or of two atoms of a term.
-    pub fn fusions(&self) -> Result<Vec<Feature>, Stop> {
+    pub fn fusions(&self) -> Result<Vec<Measure>, Stop> {
         let mut fusions: Vec<(&[Literal], Vec<Literal>)> = vec![(&[], Vec::new())];
-        let terms = self.cover.terms.iter().take(MAX_TERMS).filter(|term| term.len() > 1);
+        let terms = self.dnf.terms.iter().take(MAX_TERMS).filter(|term| term.len() > 1);
         for term in terms.clone() {
-            let is_congruence = |literal: &Literal| self.columns[literal.column].feature.modulus.is_some();
+            let is_congruence = |literal: &Literal| self.columns[literal.column].measure.modulus.is_some();
             let congruences = term.iter().copied().filter(is_congruence).collect_vec();
             if !congruences.is_empty() {
                 fusions.push((&[], congruences.clone()));
@@ -60,27 +61,27 @@ impl Proposer<'_> {
             let rests = term.iter().copied().combinations(term.len() - 2).take(MAX_FUSIONS);
             fusions.extend(rests.map(|rest| (&term[..], rest)));
         }
-        let mut features = Vec::new();
+        let mut measures = Vec::new();
         for (term, kept) in fusions.into_iter().unique().take(MAX_FUSIONS) {
             self.budget.spend(lp::WORK)?;
-            let inside = self.passing(if term.is_empty() { &kept } else { term }, self.cover.is_p);
-            let separator = lp::separate(&inside, &self.passing(&kept, !self.cover.is_p));
-            features.extend(separator.and_then(|found| primitive(&self.forms.coefficients(&found.form))));
+            let inside = self.passing(if term.is_empty() { &kept } else { term }, self.dnf.is_p);
+            let separator = lp::separate(&inside, &self.passing(&kept, !self.dnf.is_p));
+            measures.extend(separator.and_then(|found| primitive(&self.forms.coefficients(&found.form))));
         }
-        Ok(features.into_iter().map(Feature::from).collect())
+        Ok(measures.into_iter().map(Measure::from).collect())
     }
 
     /// The slopes of the facets of `points`: of all of them, or on odd attempts within each class of the
     /// congruence that the description leans on most.
-    pub fn facets(&self, points: &Points, attempt: u64) -> Result<Vec<Feature>, Stop> {
+    pub fn facets(&self, points: &Points, attempt: u64) -> Result<Vec<Measure>, Stop> {
         let mut random = Rng::with_seed(attempt);
-        let used = self.cover.literals().map(|literal| &self.columns[literal.column].feature);
-        let congruences = used.filter(|feature| feature.modulus.is_some()).sorted().dedup_with_count();
-        let split = congruences.max().map(|(_, feature)| feature).filter(|_| attempt % 2 == 1);
+        let used = self.dnf.literals().map(|literal| &self.columns[literal.column].measure);
+        let congruences = used.filter(|measure| measure.modulus.is_some()).sorted().dedup_with_count();
+        let split = congruences.max().map(|(_, measure)| measure).filter(|_| attempt % 2 == 1);
         let class = |index: &usize| {
             split.and_then(|by| Some(points.value(&by.form, *index).rem_euclid(by.modulus?.into()))).unwrap_or(0)
         };
-        let mut features = Vec::new();
+        let mut measures = Vec::new();
         for (_, mut indices) in (0..points.len()).into_group_map_by(class).into_iter().sorted() {
             random.shuffle(&mut indices);
             let labelled = |is_p| indices.iter().copied().filter(move |&index| points.is_p(index) == is_p);
@@ -91,9 +92,9 @@ impl Proposer<'_> {
             let sample = points.select(sides.concat());
             for (is_p, terms) in [true, false].into_iter().cartesian_product([1, 3]) {
                 let found = sketch::facets(&sample, is_p, terms, &mut random, self.budget)?;
-                features.extend(found.iter().filter_map(|form| primitive(&self.forms.coefficients(form))));
+                measures.extend(found.iter().filter_map(|form| primitive(&self.forms.coefficients(form))));
             }
         }
-        Ok(features.into_iter().map(Feature::from).collect())
+        Ok(measures.into_iter().map(Measure::from).collect())
     }
 }

@@ -3,9 +3,10 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::feature::{ATOM_COST, Column, Feature, Lattice};
+use super::dnf::Dnf;
 use super::forms::{Forms, primitive};
-use super::literal::{Cover, Literal, Row, Term};
+use super::literal::{Literal, Row, Term};
+use super::measure::{ATOM_COST, Column, Lattice, Measure};
 use super::propose::Proposer;
 use super::term::Terms;
 use super::working::Working;
@@ -53,13 +54,13 @@ struct Search<'a> {
     lattice: &'a Lattice,
     forms: Forms<'a>,
     working: Working<'a>,
-    /// Hints and shared features, with the favour that each has.
-    familiar: Vec<(Feature, u32)>,
-    proposed: Vec<Feature>,
-    /// The features on the working set, in three pools: simple or familiar, in use or proposed, and all others.
+    /// Hints and shared measures, with the favour that each has.
+    familiar: Vec<(Measure, u32)>,
+    proposed: Vec<Measure>,
+    /// The measures on the working set, in three pools: simple or familiar, in use or proposed, and all others.
     columns: Vec<Column>,
     pool_ends: [usize; 3],
-    cover: Cover,
+    dnf: Dnf,
     best: Attempt,
 }
 
@@ -67,11 +68,11 @@ impl<'a> Search<'a> {
     fn new(points: &'a Points, lattice: &'a Lattice, options: &'a Options, budget: Budget, guess: Formula) -> Self {
         let forms = Forms::new(lattice);
         let most_uses = options.shared.iter().map(|&(_, uses)| uses).max().unwrap_or(1);
-        let shared = options.shared.iter().map(|(feature, uses)| (feature.clone(), 100 * uses / most_uses));
-        let favoured = options.hints.iter().map(|hint| (Feature::from(hint.clone()), 100)).chain(shared);
-        let familiar = favoured.filter_map(|(feature, favour)| match feature.modulus {
-            None => Some((primitive(&forms.coefficients(&feature.form))?.into(), favour)),
-            Some(_) => Some((feature, favour)),
+        let shared = options.shared.iter().map(|(measure, uses)| (measure.clone(), 100 * uses / most_uses));
+        let favoured = options.hints.iter().map(|hint| (Measure::from(hint.clone()), 100)).chain(shared);
+        let familiar = favoured.filter_map(|(measure, favour)| match measure.modulus {
+            None => Some((primitive(&forms.coefficients(&measure.form))?.into(), favour)),
+            Some(_) => Some((measure, favour)),
         });
         Self {
             options,
@@ -83,7 +84,7 @@ impl<'a> Search<'a> {
             proposed: Vec::new(),
             columns: Vec::new(),
             pool_ends: [0; 3],
-            cover: Cover { is_p: true, terms: Vec::new() },
+            dnf: Dnf { is_p: true, terms: Vec::new() },
             best: Attempt { formula: guess, misses: usize::MAX, cost: 0 },
         }
     }
@@ -94,7 +95,7 @@ impl<'a> Search<'a> {
         loop {
             // The dearer searches wait until the working set has grown, or the description seems to be final.
             let size = self.working.points.len();
-            let afresh = is_exact || self.cover.literals().count() <= LONG || size >= afresh_at;
+            let afresh = is_exact || self.dnf.literals().count() <= LONG || size >= afresh_at;
             let widely = self.options.slopes && (is_exact || size >= widely_at) && !self.is_familiar();
             if afresh {
                 afresh_at = size + size / 2;
@@ -103,10 +104,10 @@ impl<'a> Search<'a> {
                 widely_at = size + size / 2;
             }
             self.refresh_columns(widely)?;
-            let Some(cover) = self.cheapest_cover(afresh, widely)? else { return Ok(()) };
-            self.cover = cover;
-            let (formula, cost) = (self.cover.formula(&self.columns, self.options.natural), self.cover.cost());
-            let atoms = self.cover.literals().count();
+            let Some(dnf) = self.cheapest_dnf(afresh, widely)? else { return Ok(()) };
+            self.dnf = dnf;
+            let (formula, cost) = (self.dnf.formula(&self.columns, self.options.natural), self.dnf.cost());
+            let atoms = self.dnf.literals().count();
             self.budget.spend((atoms * self.working.probe.len() / 20) as u64)?;
             let misses = self.working.misses(&formula);
             let is_better = (misses.len(), cost) < (self.best.misses, self.best.cost);
@@ -129,54 +130,54 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether the description is short and made of shared features, so that new forms are unlikely to help.
+    /// Whether the description is short and made of shared measures, so that new forms are unlikely to help.
     fn is_familiar(&self) -> bool {
         let shares =
-            |literal: Literal| self.familiar.iter().any(|(known, _)| *known == self.columns[literal.column].feature);
-        let is_short = self.cover.literals().count() <= LONG * 2 / 3;
-        !self.options.shared.is_empty() && is_short && self.cover.literals().all(shares)
+            |literal: Literal| self.familiar.iter().any(|(known, _)| *known == self.columns[literal.column].measure);
+        let is_short = self.dnf.literals().count() <= LONG * 2 / 3;
+        !self.options.shared.is_empty() && is_short && self.dnf.literals().all(shares)
     }
 
-    /// Asks for features that would shorten the description of the first `size` points of the working set.
+    /// Asks for measures that would shorten the description of the first `size` points of the working set.
     fn propose(&mut self, size: usize, sketch: Option<u64>) -> Result<(), Stop> {
         let working = &self.working.points.select(0..size);
         let proposer =
-            Proposer { working, columns: &self.columns, cover: &self.cover, forms: &self.forms, budget: &self.budget };
-        let mut features = Vec::new();
-        if self.cover.literals().count() > 1 {
-            features.extend(proposer.invariants(&self.options.moduli));
-            features.extend(proposer.fusions()?);
+            Proposer { working, columns: &self.columns, dnf: &self.dnf, forms: &self.forms, budget: &self.budget };
+        let mut measures = Vec::new();
+        if self.dnf.literals().count() > 1 {
+            measures.extend(proposer.invariants(&self.options.moduli));
+            measures.extend(proposer.fusions()?);
         }
         if let Some(attempt) = sketch {
-            features.extend(proposer.facets(&self.working.probe, attempt)?);
+            measures.extend(proposer.facets(&self.working.probe, attempt)?);
         }
-        self.proposed = features.into_iter().chain(self.proposed.drain(..)).unique().take(MAX_PROPOSED).collect();
+        self.proposed = measures.into_iter().chain(self.proposed.drain(..)).unique().take(MAX_PROPOSED).collect();
         Ok(())
     }
 
-    /// Evaluates the pool of features on the working set, and moves the description onto the new columns.
+    /// Evaluates the pool of measures on the working set, and moves the description onto the new columns.
     fn refresh_columns(&mut self, widely: bool) -> Result<(), Stop> {
         let used =
-            self.cover.literals().map(|literal| self.columns[literal.column].feature.clone()).unique().collect_vec();
+            self.dnf.literals().map(|literal| self.columns[literal.column].measure.clone()).unique().collect_vec();
         let moduli = &self.options.moduli;
-        let familiar = self.familiar.iter().map(|(feature, _)| feature.clone()).collect();
+        let familiar = self.familiar.iter().map(|(measure, _)| measure.clone()).collect();
         let mut wide = Vec::new();
         if widely {
-            wide.extend(used.iter().flat_map(|feature| self.forms.neighbours(feature)).take(MAX_NEIGHBOURS));
+            wide.extend(used.iter().flat_map(|measure| self.forms.neighbours(measure)).take(MAX_NEIGHBOURS));
             wide.extend(self.forms.wide(moduli));
         }
         let pools = [[familiar, self.forms.simple(moduli)].concat(), [used, self.proposed.clone()].concat(), wide];
         let mut seen = HashSet::new();
         let mut columns = Vec::new();
         for (pool, end) in pools.iter().zip(&mut self.pool_ends) {
-            for feature in pool.iter().filter(|&feature| seen.insert(feature)) {
+            for measure in pool.iter().filter(|&measure| seen.insert(measure)) {
                 self.budget.spend(self.working.points.len() as u64 / 10)?;
-                let favour = self.familiar.iter().find(|(known, _)| known == feature).map_or(0, |&(_, favour)| favour);
-                columns.extend(Column::new(feature, favour, &self.working.points, self.lattice));
+                let favour = self.familiar.iter().find(|(known, _)| known == measure).map_or(0, |&(_, favour)| favour);
+                columns.extend(Column::new(measure, favour, &self.working.points, self.lattice));
             }
             *end = columns.len();
         }
-        for term in &mut self.cover.terms {
+        for term in &mut self.dnf.terms {
             *term = term.iter().filter_map(|literal| literal.moved(&self.columns, &columns)).collect();
         }
         self.columns = columns;
@@ -184,13 +185,13 @@ impl<'a> Search<'a> {
     }
 
     /// The cheapest of the repaired description and of new ones, for either label and from the pools that are due.
-    fn cheapest_cover(&self, afresh: bool, widely: bool) -> Result<Option<Cover>, Stop> {
-        let is_p = self.cover.is_p;
+    fn cheapest_dnf(&self, afresh: bool, widely: bool) -> Result<Option<Dnf>, Stop> {
+        let is_p = self.dnf.is_p;
         let [simple, known, all] = self.pool_ends;
-        let mut starts: Vec<(bool, usize, Vec<Term>)> = vec![(is_p, all, self.cover.terms.clone())];
+        let mut starts: Vec<(bool, usize, Vec<Term>)> = vec![(is_p, all, self.dnf.terms.clone())];
         let pools = [(simple, afresh), (known, afresh), (all, widely)].into_iter().filter(|&(_, is_due)| is_due);
         starts.extend(pools.cartesian_product([is_p, !is_p]).map(|((pool, _), is_p)| (is_p, pool, Vec::new())));
-        let mut best: Option<Cover> = None;
+        let mut best: Option<Dnf> = None;
         for (is_p, pool, start) in starts.into_iter().unique() {
             let rows = (0..self.working.points.len()).map(|row| row as Row);
             let (wanted, unwanted): (Vec<_>, Vec<_>) =
@@ -200,8 +201,8 @@ impl<'a> Search<'a> {
             // A greedy cover usually shrinks when it is polished, so it may overshoot.
             let to_beat = best.as_ref().map(|best| best.literals().map(|literal| literal.cost).sum());
             let limit = to_beat.unwrap_or(self.options.max_atoms as u32 * ATOM_COST) * 5 / 4 + ATOM_COST;
-            let cover = terms.cover(start, &wanted, limit)?.map(|terms| Cover { is_p, terms });
-            best = best.into_iter().chain(cover).min_by_key(Cover::cost);
+            let dnf = terms.minimised(start, &wanted, limit)?.map(|terms| Dnf { is_p, terms });
+            best = best.into_iter().chain(dnf).min_by_key(Dnf::cost);
         }
         Ok(best)
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::data::{Comparison, Data};
 use super::{MOST_LISTED, Request, count, scopes_like};
 use crate::budget::{Budget, Stop};
-use crate::fit::{self, Feature, Fit, Options, Points};
+use crate::fit::{self, Fit, Measure, Options, Points};
 use crate::game::{Kind, Pattern};
 use crate::region::{Builder, Form, Formula, Test};
 use crate::table::Table;
@@ -69,7 +69,7 @@ impl<'a> Fitter<'a> {
         fastrand::Rng::with_seed(0).shuffle(&mut pilots);
         // Where data is thin, a wrong form often serves as well as the right one. So the richest go first.
         pilots.sort_by_cached_key(|scope| Reverse(table.count_points(self.request.split, scope)));
-        let mut used: Vec<Feature> = Vec::new();
+        let mut used: Vec<Measure> = Vec::new();
         let mut telling = 0;
         for round in pilots.chunks(ROUND).take(MOST_ROUNDS) {
             let fits = round.par_iter().with_max_len(1).map(|scope| {
@@ -78,11 +78,11 @@ impl<'a> Fitter<'a> {
             });
             for fit in fits.collect::<Result<Vec<_>, Stop>>()? {
                 telling += usize::from(fit.formula.atom_count() > 0);
-                used.extend(fit.formula.atoms().filter(|_| fit.misses.is_empty()).filter_map(Feature::of).unique());
+                used.extend(fit.formula.atoms().filter(|_| fit.misses.is_empty()).filter_map(Measure::of).unique());
             }
             let counted = used.iter().sorted().dedup_with_count().filter(|&(uses, _)| uses > 1);
             let shared = counted.sorted_by_key(|&(uses, _)| Reverse(uses)).take(MOST_SHARED);
-            self.options.shared = shared.map(|(uses, feature)| (feature.clone(), uses as u32)).collect();
+            self.options.shared = shared.map(|(uses, measure)| (measure.clone(), uses as u32)).collect();
             if telling >= PILOTS {
                 break;
             }

@@ -17,7 +17,7 @@ fn total(terms: &[Term]) -> u32 {
 
 impl Terms<'_> {
     /// Completes `start`, whose terms may be wrong, to a cover of `wanted`. It gives up past the cost `limit`.
-    pub fn cover(&self, start: Vec<Term>, wanted: &[Row], limit: u32) -> Result<Option<Vec<Term>>, Stop> {
+    pub fn minimised(&self, start: Vec<Term>, wanted: &[Row], limit: u32) -> Result<Option<Vec<Term>>, Stop> {
         let (mut terms, broken): (Vec<_>, Vec<_>) =
             start.into_iter().partition(|term| self.passing(term, self.unwanted).is_empty());
         for term in broken {

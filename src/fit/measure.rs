@@ -9,23 +9,23 @@ use crate::region::{Atom, Form, Test};
 /// The price of any atom, before the surcharges for a form or a constant that is not simple.
 pub const ATOM_COST: u32 = 100;
 
-/// The price of an atom on a hint, or on the most used of the shared features.
+/// The price of an atom on a hint, or on the most used of the shared measures.
 const FAVOURED_COST: u32 = 60;
 
 /// A form, or its residue.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Feature {
+pub struct Measure {
     pub form: Form,
     pub modulus: Option<u8>,
 }
 
-impl From<Form> for Feature {
+impl From<Form> for Measure {
     fn from(form: Form) -> Self {
         Self { form, modulus: None }
     }
 }
 
-impl Feature {
+impl Measure {
     /// What `atom` measures, unless its modulus is too large to search with.
     pub fn of(atom: &Atom) -> Option<Self> {
         let modulus = match atom.test {
@@ -72,10 +72,10 @@ impl Lattice {
     }
 }
 
-/// One feature on the working set.
+/// One measure on the working set.
 #[derive(Clone, Debug)]
 pub struct Column {
-    pub feature: Feature,
+    pub measure: Measure,
     pub cost: u32,
     /// The values that occur, in rising order.
     pub values: Vec<i64>,
@@ -87,23 +87,23 @@ pub struct Column {
 }
 
 impl Column {
-    /// `None` if the feature is constant on `points`, or too large to evaluate. Its `favour` is a percentage.
-    pub fn new(feature: &Feature, favour: u32, points: &Points, lattice: &Lattice) -> Option<Self> {
-        if !points.can_evaluate(&feature.form) && !matches!(feature.form.terms(), [(_, 1)]) {
+    /// `None` if the measure is constant on `points`, or too large to evaluate. Its `favour` is a percentage.
+    pub fn new(measure: &Measure, favour: u32, points: &Points, lattice: &Lattice) -> Option<Self> {
+        if !points.can_evaluate(&measure.form) && !matches!(measure.form.terms(), [(_, 1)]) {
             return None;
         }
-        let mut raw = (0..points.len()).map(|index| points.value(&feature.form, index)).collect_vec();
-        if let Some(modulus) = feature.modulus {
+        let mut raw = (0..points.len()).map(|index| points.value(&measure.form, index)).collect_vec();
+        if let Some(modulus) = measure.modulus {
             raw.iter_mut().for_each(|value| *value = value.rem_euclid(modulus.into()));
         }
         let (values, ranks) = rank(&raw)?;
         Some(Self {
-            feature: feature.clone(),
-            cost: feature.cost() - (feature.cost() - FAVOURED_COST) * favour / 100,
+            measure: measure.clone(),
+            cost: measure.cost() - (measure.cost() - FAVOURED_COST) * favour / 100,
             natural_cut: values.partition_point(|&value| value <= 0),
             values,
             ranks,
-            step: lattice.step(&feature.form).max(1).into(),
+            step: lattice.step(&measure.form).max(1).into(),
         })
     }
 
@@ -124,7 +124,7 @@ impl Column {
     /// because they are more often the edge of the data than the edge of a region.
     pub fn price(&self, rank: usize, is_cut: bool) -> u32 {
         let value = self.values[rank];
-        let distance = match self.feature.modulus {
+        let distance = match self.measure.modulus {
             Some(_) => return self.cost,
             None if !is_cut => value.unsigned_abs(),
             None if value < 0 => value.unsigned_abs(),
