@@ -48,6 +48,7 @@ mod error;
 mod guard;
 mod sequence;
 mod text;
+mod toml_value;
 
 mod region;
 

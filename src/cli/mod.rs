@@ -17,6 +17,7 @@ mod progress;
 mod prove;
 mod report;
 mod rerun;
+mod second_opinion;
 mod show;
 mod slice;
 mod status;

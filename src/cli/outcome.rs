@@ -52,22 +52,22 @@ impl Args {
         }
         let oracle = Oracle::new(game, catalogue, &budget);
         let wanted = Wanted { moves: self.moves, grundy: self.grundy };
-        let mut session = Session { game, start, oracle, wanted, budget: &budget, asked: 0, exits: Vec::new() };
-        session.answer(self.positions.iter().map(|text| (None, text.as_str())))?;
+        let mut dialogue = Dialogue { game, start, oracle, wanted, budget: &budget, asked: 0, exits: Vec::new() };
+        dialogue.answer(self.positions.iter().map(|text| (None, text.as_str())))?;
 
         let own_weights = setup.weights.as_ref().map(|weights| weights.iter().join(","));
         if self.positions.is_empty() && !(own_weights.is_some() && io::stdin().is_terminal()) {
-            session.answer_stdin()?;
+            dialogue.answer_stdin()?;
         }
-        if session.asked == 0 && game.token_places().is_some() {
-            session.answer([(None, own_weights.as_deref().unwrap_or("unit"))].into_iter())?;
+        if dialogue.asked == 0 && game.token_places().is_some() {
+            dialogue.answer([(None, own_weights.as_deref().unwrap_or("unit"))].into_iter())?;
         }
         // Bad input comes before a limit: more time would not mend it.
-        Ok(session.exits.into_iter().min().unwrap_or(Exit::Success))
+        Ok(dialogue.exits.into_iter().min().unwrap_or(Exit::Success))
     }
 }
 
-struct Session<'a> {
+struct Dialogue<'a> {
     game: &'a Game,
     start: usize,
     oracle: Oracle<'a>,
@@ -78,7 +78,7 @@ struct Session<'a> {
     exits: Vec<Exit>,
 }
 
-impl Session<'_> {
+impl Dialogue<'_> {
     fn answer_stdin(&mut self) -> Result<(), Failure> {
         if io::stdin().is_terminal() {
             note("type a position a line, and Ctrl-D to end");

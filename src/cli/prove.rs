@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
+use super::second_opinion::Step;
 use super::target::{self, Target, TargetArgs};
 use super::{Exit, Failure, Limits, Progress, ending, print, status};
 use crate::budget::Budget;
-use crate::certificate::Theorem;
 use crate::error::InputError;
-use crate::game::{Family, Game, Periodic};
-use crate::prove::{Opinion, Solver, SolverError, smt2_proof};
-use crate::region::Formula;
+use crate::game::Game;
+use crate::prove::{Solver, SolverError};
 use crate::run::claim::{self, Counterexample, Decision, Refutation, Source, Statement};
 use crate::run::{self, Status, Tables};
 
@@ -29,16 +28,6 @@ struct Answer {
     text: String,
     exit: Exit,
     step: Option<Step>,
-}
-
-/// An induction step that a solver can be asked about.
-struct Step {
-    game: Game,
-    closed: Family,
-    periodic: Option<Periodic>,
-    region: Formula,
-    /// Our own answer, if we have one.
-    holds: Option<bool>,
 }
 
 impl Args {
@@ -67,41 +56,6 @@ impl Args {
         };
         print(&format!("{solver}: {opinion}"))?;
         Ok(if agrees { answer.exit } else { Exit::Unsettled })
-    }
-}
-
-impl Step {
-    fn of_theorem(theorem: &Theorem) -> Self {
-        let (game, closed, region) = (theorem.game().clone(), theorem.family().clone(), theorem.formula().clone());
-        Self { game, closed, periodic: theorem.periodic(), region, holds: Some(true) }
-    }
-
-    fn of_statement(statement: &Statement, holds: Option<bool>) -> Option<Self> {
-        let Statement { game, claim, periodic, .. } = statement.clone();
-        statement.is_self_contained().then_some(Self {
-            game,
-            closed: claim.family,
-            periodic,
-            region: claim.formula,
-            holds,
-        })
-    }
-
-    /// The solver's answer in words, and whether it leaves ours uncontradicted.
-    fn put_to(&self, solver: Solver, budget: &Budget) -> Result<(String, bool), Failure> {
-        let (holds, words) =
-            match solver.ask(&smt2_proof(&self.game, &self.closed, self.periodic, &self.region), budget) {
-                Ok(Opinion::Holds) => (true, "unsat, the induction step holds"),
-                Ok(Opinion::Fails) => (false, "sat, the induction step breaks"),
-                Ok(Opinion::Unknown) => return Ok(("unknown".to_owned(), true)),
-                Err(SolverError::Stopped(stop)) => return Ok((format!("no answer, as {stop}"), true)),
-                Err(error) => return Err(Failure::other(error)),
-            };
-        Ok(match self.holds {
-            None => (words.to_owned(), true),
-            Some(ours) if ours == holds => (format!("{words} (agrees)"), true),
-            Some(_) => (format!("{words} (DISAGREES: one of the two has a fault)"), false),
-        })
     }
 }
 

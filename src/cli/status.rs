@@ -32,9 +32,13 @@ impl Args {
 /// `64 subfamilies: 60 conjectured, 4 failed`.
 pub fn counts(discovery: &Discovery) -> String {
     let tally = discovery.tally();
-    let present = Status::ALL.into_iter().filter(|&status| !tally.of(status).is_zero());
+
     let noun = if tally.total().is_one() { "subfamily" } else { "subfamilies" };
-    format!("{} {noun}: {}", tally.total(), present.map(|status| format!("{} {status}", tally.of(status))).join(", "))
+    format!(
+        "{} {noun}: {}",
+        tally.total(),
+        tally.present().map(|(status, count)| format!("{count} {status}")).join(", ")
+    )
 }
 
 /// A line for each of the first few findings below `wanted`, with the reason.

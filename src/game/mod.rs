@@ -22,7 +22,6 @@ mod within;
 
 pub use custom::Rules;
 pub use family::{Family, Periodic};
-pub use file::{Entry, Value};
 pub use heap::HeapRules;
 pub use names::Setup;
 pub use notation::{FamilyChoice, MAX_HEAP, parse_heaps, show_heaps};

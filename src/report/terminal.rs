@@ -97,8 +97,7 @@ fn entry(discovery: &Discovery, group: &Group, most_bits: usize, show: impl Fn(&
 
 fn verdict(discovery: &Discovery) -> String {
     let tally = discovery.tally();
-    let present = Status::ALL.into_iter().filter(|&status| !tally.of(status).is_zero());
-    let counts = present.map(|status| format!("{} {status}", words::number(tally.of(status)))).join(", ");
+    let counts = tally.present().map(|(status, count)| format!("{} {status}", words::number(count))).join(", ");
     let mut lines = vec![
         format!("Subfamilies: {counts}."),
         format!("Found: {}", opening::found(discovery)),

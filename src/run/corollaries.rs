@@ -147,11 +147,3 @@ fn refuted(finding: &Finding, positions: Vec<Vec<u64>>, region: &Formula) -> Fin
     let miss = |position: Vec<u64>| Miss { outcome: Outcome::p_if(region.holds(&position)), position };
     finding.refuted_by(positions.into_iter().map(miss).collect(), "The run's theorem refutes it.")
 }
-
-impl Finding {
-    /// The same description, as failed at `misses`.
-    pub fn refuted_by(&self, misses: Vec<Miss>, reason: &str) -> Self {
-        let evidence = Evidence { misses, stopped: reason.to_owned(), ..self.evidence.clone() };
-        Self { status: Status::Failed, evidence, ..self.clone() }
-    }
-}

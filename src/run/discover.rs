@@ -1,6 +1,6 @@
 //! From the rules of a game to described, and where possible proved, subfamilies.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
 
@@ -11,54 +11,11 @@ use super::partition::intersection;
 use super::proving::is_listable;
 use super::session::{Finished, Loaded, Session};
 use super::units::Shard;
-use super::{Event, Events, RunError, Status, Tables, deepen};
+use super::{Event, Events, Job, RunError, Status, Tables, deepen};
 use crate::budget::Budget;
 use crate::error::InputError;
-use crate::game::{Family, Game, Kind, Pattern, Split};
+use crate::game::{Game, Pattern, Split};
 use crate::table::TableError;
-
-const LONGEST_FOLDER_NAME: usize = 100;
-
-/// What to discover, and where to keep it.
-#[derive(Clone, Debug)]
-pub struct Job {
-    pub game: Game,
-    /// `None` is every heap size.
-    pub family: Option<Family>,
-    pub out: PathBuf,
-    /// Use exactly the positions of at most this size.
-    pub max_size: Option<u64>,
-    /// A run whose theorem to build on.
-    pub from: Option<PathBuf>,
-    pub prove: bool,
-    /// The split, if it is not to be detected.
-    pub split: Option<Split>,
-    pub shard: Option<Shard>,
-}
-
-impl Job {
-    /// A job with the default effort, in `runs/<game>-<family>`.
-    pub fn new(game: Game, family: Option<Family>) -> Self {
-        let out = Path::new("runs").join(folder_name(&game, family.as_ref()));
-        Self { game, family, out, max_size: None, from: None, prove: true, split: None, shard: None }
-    }
-}
-
-/// `<game>-<family>` in characters that need no quoting, with the convention if it is not the game's usual one.
-fn folder_name(game: &Game, family: Option<&Family>) -> String {
-    let usual = Game::new(String::new(), game.kind.clone(), None).convention;
-    let convention = if game.convention == usual { String::new() } else { format!("-{:?}", game.convention) };
-    let family = family.map_or("1..".to_owned(), Family::to_string);
-    let name = format!("{}{}-{family}", game.name, convention.to_lowercase());
-    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.');
-    let plain = words.filter(|word| !word.is_empty()).join("-");
-    match plain.trim_start_matches('.') {
-        long if long.len() > LONGEST_FOLDER_NAME => {
-            format!("{}-{:08x}", &long[..LONGEST_FOLDER_NAME], super::disk::checksum(name.as_bytes()))
-        }
-        plain => plain.to_owned(),
-    }
-}
 
 /// Starts the job, or resumes it if its folder exists.
 pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> Result<Finished, RunError> {
@@ -121,7 +78,7 @@ pub(super) fn starting_point(from: &Path, game: &Game, budget: &Budget, events: 
     }
     events(Event::Phase(format!("checking the certificates of {}", from.display())));
     let state = folder.read(budget)?;
-    state.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
+    state.warn_of_damage(events);
     if state.proof.is_none() {
         events(Event::Warning(format!("{} holds no theorem to start from", from.display())));
     }

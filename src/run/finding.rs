@@ -1,28 +1,15 @@
 //! What a run has found: descriptions, their statuses and the evidence for them.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Status;
+use crate::error::InputError;
 use crate::game::{Family, Game, Outcome, Pattern, Periodic, Split};
 use crate::region::Formula;
 use crate::table::Bound;
-
-/// How far a description can be trusted, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    /// Not reached yet.
-    Pending,
-    /// No description matches the data.
-    Failed,
-    /// It matches all data, but has passed no test on held-out data.
-    Unstable,
-    /// It matches all data, and predicted a held-out shell at least a quarter deeper than what it was fitted on.
-    Conjectured,
-    /// The checker accepted a certificate that covers every position.
-    Proved,
-}
 
 /// The state of some subfamilies that share one description.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +19,29 @@ pub struct Finding {
     /// When a position in `scope` is P. It is the best attempt if the status is failed, and `None` if there is none.
     pub formula: Option<Formula>,
     pub evidence: Evidence,
+}
+
+impl Finding {
+    /// Greater is better: more trusted, and then shorter.
+    pub fn merit(&self) -> impl Ord + use<> {
+        (self.status, self.formula.as_ref().map(|formula| Reverse(formula.atom_count())))
+    }
+
+    /// The same description, as failed at `misses`.
+    pub fn refuted_by(&self, misses: Vec<Miss>, reason: &str) -> Self {
+        let evidence = Evidence { misses, stopped: reason.to_owned(), ..self.evidence.clone() };
+        Self { status: Status::Failed, evidence, ..self.clone() }
+    }
+
+    /// The finding for `scope`, which lies inside its own, without the cases and misses that lie outside.
+    pub fn specialised(&self, split: &Split, scope: Pattern) -> Self {
+        let mut narrow = self.clone();
+        if scope != self.scope {
+            narrow.formula = self.formula.as_ref().map(|formula| formula.within(split, &scope));
+            narrow.evidence.misses.retain(|miss| split.contains(&scope, &miss.position));
+        }
+        Self { scope, ..narrow }
+    }
 }
 
 /// The data behind a status.
@@ -54,6 +64,21 @@ pub struct Evidence {
     pub stopped: String,
     /// Where its time went, by phase.
     pub times: Vec<(String, Duration)>,
+}
+
+impl Evidence {
+    /// Whether deeper data refuted so many descriptions that the pattern is said to keep changing.
+    pub fn keeps_changing(&self) -> bool {
+        self.refits >= 2
+    }
+
+    /// Adds to the time of a phase.
+    pub fn spend(&mut self, phase: &str, time: Duration) {
+        match self.times.iter_mut().find(|(known, _)| known == phase) {
+            Some((_, total)) => *total += time,
+            None => self.times.push((phase.to_owned(), time)),
+        }
+    }
 }
 
 /// How deep the data behind a description goes.
@@ -122,4 +147,14 @@ pub struct Discovery {
     /// Their scopes are disjoint, and together cover the family.
     pub findings: Vec<Finding>,
     pub proof: ProofProgress,
+}
+
+impl Discovery {
+    /// The game and the family, for a command that needs rules.
+    pub fn rules(&self) -> Result<(&Game, &Family), InputError> {
+        self.subject.as_ref().map(|(game, family)| (game, family)).ok_or_else(|| {
+            InputError::new(format!("{} was fitted to a table, and has no rules to compute from", self.title))
+                .with_help("run `nimstrata fit` again, on a table with more rows")
+        })
+    }
 }

@@ -1,7 +1,5 @@
 //! Finds descriptions from data, and saves each as it comes.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
 use super::deepen::{self, Request};
@@ -37,20 +35,6 @@ impl Fitting<'_> {
     fn is_second_try_at(&self, old: &Finding) -> bool {
         let size = |depths: Depths| if let Bound::Size(size) = depths.checked { Some(size) } else { None };
         self.is_rerun || old.evidence.depths.map(size) != Some(self.max_size)
-    }
-}
-
-impl Part {
-    /// Whether the run may look for another description of it.
-    pub fn is_open(&self) -> bool {
-        self.finding.status != Status::Proved && self.edited_in.is_none()
-    }
-}
-
-impl Finding {
-    /// Greater is better: more trusted, and then shorter.
-    pub fn merit(&self) -> impl Ord + use<> {
-        (self.status, self.formula.as_ref().map(|formula| Reverse(formula.atom_count())))
     }
 }
 

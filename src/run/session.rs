@@ -9,8 +9,6 @@ use super::units::Shard;
 use super::{Discovery, Event, Events, Finding, RunError, Status, Tables};
 use crate::budget::{Budget, Stop};
 use crate::certificate::Theorem;
-use crate::error::InputError;
-use crate::game::{Family, Game};
 
 /// A run folder that is locked for work and free of damaged files, with what the work may spend.
 pub struct Session<'a> {
@@ -59,7 +57,7 @@ impl From<&State> for Loaded {
 /// Reads a run folder, rechecks its certificates and warns of damaged files. It changes nothing.
 pub fn load(root: &Path, budget: &Budget, events: Events) -> Result<Loaded, RunError> {
     let state = Folder::open(root)?.read(budget)?;
-    state.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
+    state.warn_of_damage(events);
     Ok(Loaded::from(&state))
 }
 
@@ -119,14 +117,4 @@ impl<'a> Session<'a> {
 pub fn entry_about(part: &Part, finding: &Finding, frame: &Discovery) -> Entry {
     let record = Record::new(finding, &frame.variables);
     if part.edited_in.is_some() { Entry::Edit(record) } else { Entry::Finding(record) }
-}
-
-impl Discovery {
-    /// The game and the family, for a command that needs rules.
-    pub fn rules(&self) -> Result<(&Game, &Family), InputError> {
-        self.subject.as_ref().map(|(game, family)| (game, family)).ok_or_else(|| {
-            InputError::new(format!("{} was fitted to a table, and has no rules to compute from", self.title))
-                .with_help("run `nimstrata fit` again, on a table with more rows")
-        })
-    }
 }

@@ -1,29 +1,13 @@
 //! A run's findings in sum: counts by status, and the subfamilies that share a description.
 
-use dashu_int::UBig;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::partition::intersection;
+use super::status::Tally;
 use super::{Discovery, Finding, Status};
-use crate::game::{Pattern, Split};
+use crate::game::Pattern;
 use crate::region::{Atom, Builder, Formula};
-
-/// The number of subfamilies with each status.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    counts: [UBig; 5],
-}
-
-impl Tally {
-    pub fn of(&self, status: Status) -> &UBig {
-        &self.counts[status as usize]
-    }
-
-    pub fn total(&self) -> UBig {
-        self.counts.iter().sum()
-    }
-}
 
 /// Findings with one status and one description.
 #[derive(Clone, Debug)]
@@ -34,45 +18,11 @@ pub struct Group<'a> {
     pub findings: Vec<&'a Finding>,
 }
 
-impl Status {
-    /// Every status, from the most trusted to the least.
-    pub(crate) const ALL: [Self; 5] = [Self::Proved, Self::Conjectured, Self::Unstable, Self::Failed, Self::Pending];
-
-    /// Whether it is proved or conjectured.
-    pub fn is_settled(self) -> bool {
-        self >= Self::Conjectured
-    }
-}
-
-impl std::fmt::Display for Status {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Pending => "pending",
-            Self::Failed => "failed",
-            Self::Unstable => "unstable",
-            Self::Conjectured => "conjectured",
-            Self::Proved => "proved",
-        })
-    }
-}
-
-impl Finding {
-    /// The finding for `scope`, which lies inside its own, without the cases and misses that lie outside.
-    pub fn specialised(&self, split: &Split, scope: Pattern) -> Self {
-        let mut narrow = self.clone();
-        if scope != self.scope {
-            narrow.formula = self.formula.as_ref().map(|formula| formula.within(split, &scope));
-            narrow.evidence.misses.retain(|miss| split.contains(&scope, &miss.position));
-        }
-        Self { scope, ..narrow }
-    }
-}
-
 impl Discovery {
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
         for finding in &self.findings {
-            tally.counts[finding.status as usize] += self.split.count(&finding.scope);
+            tally.add(finding.status, self.split.count(&finding.scope));
         }
         tally
     }

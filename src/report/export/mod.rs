@@ -13,7 +13,7 @@ pub use self::python::python;
 pub use self::smt2::{smt2, smt2_proof};
 use super::words::classes;
 use crate::game::{Kind, Pattern};
-use crate::run::{Discovery, Group, Status};
+use crate::run::{Discovery, Group};
 use crate::text::one_line;
 
 fn scopes(group: &Group) -> Vec<Pattern> {
@@ -23,8 +23,7 @@ fn scopes(group: &Group) -> Vec<Pattern> {
 /// What a reader must know before trusting an export, as lines of plain text.
 fn preface(discovery: &Discovery) -> Vec<String> {
     let tally = discovery.tally();
-    let counts = Status::ALL.into_iter().filter(|&status| !tally.of(status).is_zero());
-    let counts = counts.map(|status| format!("{} {status}", tally.of(status))).join(", ");
+    let counts = tally.present().map(|(status, count)| format!("{count} {status}")).join(", ");
     let mut lines = vec![format!("Title: {}", discovery.title), format!("P-positions of {}.", subject(discovery))];
     lines.extend(discovery.subject.as_ref().map(|(game, _)| {
         match game.kind {

@@ -8,9 +8,6 @@ use crate::report::document::{Block, Figure, Span, Text, joined, text};
 use crate::report::{Report, words};
 use crate::run::{Discovery, Status};
 
-/// After this many refutations, a description that is not settled is said to keep changing.
-const RESTLESS: u32 = 2;
-
 /// The run's title, which always names the convention.
 pub fn title(discovery: &Discovery) -> String {
     match discovery.subject.as_ref().map(|(game, _)| game.convention().to_string()) {
@@ -133,7 +130,7 @@ pub fn attention(discovery: &Discovery) -> String {
         .filter(|&status| *tally.of(status) > UBig::ZERO);
     let troubles = troubles.map(|status| words::count(tally.of(status), &format!("{status} subfamily"))).join(", ");
     let restless =
-        discovery.findings.iter().any(|finding| !finding.status.is_settled() && finding.evidence.refits >= RESTLESS);
+        discovery.findings.iter().any(|finding| !finding.status.is_settled() && finding.evidence.keeps_changing());
     match troubles {
         none if none.is_empty() => "nothing.".to_owned(),
         some if restless => {

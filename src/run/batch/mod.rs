@@ -1,7 +1,9 @@
 //! Batches: many discoveries from one plan, each in a run folder of its own.
 
+mod keys;
 mod plan;
 mod record;
+mod sweep;
 mod task;
 #[cfg(test)]
 mod tests;

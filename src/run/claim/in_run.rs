@@ -29,7 +29,7 @@ fn read(root: &Path, budget: &Budget, events: Events) -> Result<(Folder, State),
     if let Some(damage) = state.damage.iter().find(|damage| damage.reason.file().is_some()) {
         return Err(damage.reason.clone().into());
     }
-    state.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
+    state.warn_of_damage(events);
     Ok((folder, state))
 }
 

@@ -1,7 +1,7 @@
 //! The work on one table: rechecking descriptions on it, and fitting new ones to it.
 
 use std::cmp::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -14,9 +14,7 @@ use crate::budget::{Budget, Stop};
 use crate::run::{Depths, Evidence, Finding, Status};
 use crate::table::{Bound, Table};
 
-/// After this many refutations a description is said to keep changing.
-const RESTLESS: u32 = 2;
-/// After this many it is given up.
+/// After this many refutations a description is given up.
 const HOPELESS: u32 = 7;
 
 /// One rung of the ladder.
@@ -120,7 +118,7 @@ impl Stage<'_> {
         }
         let bound = self.table.bound();
         evidence.depths = Some(Depths { fitted: bound, checked: bound });
-        evidence.stopped = untested(is_exact, evidence.refits, bound, data.count);
+        evidence.stopped = untested(is_exact, &evidence, bound, data.count);
         evidence.misses = comparison.smallest();
         (evidence.fitted_on, evidence.fitted_points) = (Some(comparison.data), comparison.points);
         let status = if is_exact { Status::Unstable } else { Status::Failed };
@@ -140,29 +138,19 @@ impl Stage<'_> {
 }
 
 /// Why a description that was just fitted is not conjectured, should no deeper table follow.
-fn untested(is_exact: bool, refits: u32, bound: Bound, positions: u64) -> String {
+fn untested(is_exact: bool, evidence: &Evidence, bound: Bound, positions: u64) -> String {
     let state = match is_exact {
         true if positions == 0 => format!("There is no position within {bound}."),
         true => format!("It matches the data of {bound}, but no deeper data has tested it."),
         false => format!("No description within the allowed length and work matches the data of {bound}."),
     };
-    match refits {
+    match evidence.refits {
         0 => state,
-        1..RESTLESS => format!("{state} The description before it was refuted by deeper data."),
-        _ => format!("{} {state}", keeps_changing(refits)),
+        refits if evidence.keeps_changing() => format!("{} {state}", keeps_changing(refits)),
+        _ => format!("{state} The description before it was refuted by deeper data."),
     }
 }
 
 fn keeps_changing(refits: u32) -> String {
     format!("The pattern keeps changing as the data grows: deeper data refuted {refits} descriptions in turn.")
-}
-
-impl Evidence {
-    /// Adds to the time of a phase.
-    pub(super) fn spend(&mut self, phase: &str, time: Duration) {
-        match self.times.iter_mut().find(|(known, _)| known == phase) {
-            Some((_, total)) => *total += time,
-            None => self.times.push((phase.to_owned(), time)),
-        }
-    }
 }

@@ -28,7 +28,7 @@ pub struct Checked {
 
 /// Why a description is not proved.
 #[derive(Clone, Debug)]
-pub enum Unproved {
+pub enum Uncertified {
     NoCertificate,
     /// There is a certificate for these subfamilies, but not for this description of them.
     Rejected(String),
@@ -64,7 +64,7 @@ impl Folder {
         let path = self.corollary_path(frame, &part.origin, part.edited_in.is_some());
         disk::write_atomically(&path, &pack(&corollary.to_text()))?;
         match self.check_corollary(theorem, frame, (&part.origin, formula), budget) {
-            Err(Unproved::Stopped(stop)) => Err(stop.into()),
+            Err(Uncertified::Stopped(stop)) => Err(stop.into()),
             verdict => Ok(verdict.is_ok()),
         }
     }
@@ -74,7 +74,7 @@ impl Folder {
     }
 
     /// What the bytes of the theorem's file prove about the run's game.
-    pub(super) fn check_theorem(&self, bytes: &[u8], budget: &Budget) -> Result<Arc<Proof>, Unproved> {
+    pub(super) fn check_theorem(&self, bytes: &[u8], budget: &Budget) -> Result<Arc<Proof>, Uncertified> {
         if let Some((_, proof)) = self.checked().proof.as_ref().filter(|(known, _)| known == bytes) {
             return Ok(Arc::clone(proof));
         }
@@ -83,7 +83,7 @@ impl Folder {
         let text = unpack(&path, bytes, budget)?;
         let certificate = Certificate::from_text(&text).map_err(|error| damaged(&path, error))?;
         let proof = Proof::check(game, certificate, budget).map(Arc::new).map_err(|rejection| match rejection {
-            Rejection::Stopped(stop) => Unproved::Stopped(stop),
+            Rejection::Stopped(stop) => Uncertified::Stopped(stop),
             other => damaged(&path, format!("the checker rejects it: {other}")),
         })?;
         *self.checked() = Checked { proof: Some((bytes.to_vec(), Arc::clone(&proof))), ..Checked::default() };
@@ -97,13 +97,13 @@ impl Folder {
         frame: &Discovery,
         (scope, formula): (&Pattern, &Formula),
         budget: &Budget,
-    ) -> Result<(), Unproved> {
+    ) -> Result<(), Uncertified> {
         let key = (scope.clone(), formula.clone());
         if self.checked().corollaries.contains(&key) {
             return Ok(());
         }
-        let claim = claim_about(frame, scope, formula).ok_or(Unproved::NoCertificate)?;
-        let mut reason = Unproved::NoCertificate;
+        let claim = claim_about(frame, scope, formula).ok_or(Uncertified::NoCertificate)?;
+        let mut reason = Uncertified::NoCertificate;
         for path in [false, true].map(|is_edit| self.corollary_path(frame, scope, is_edit)) {
             let Some(bytes) = disk::read_if_present(&path).map_err(|error| damaged(&path, error))? else { continue };
             let corollary = Corollary::from_text(&unpack(&path, &bytes, budget)?);
@@ -112,8 +112,8 @@ impl Folder {
                     self.checked().corollaries.insert(key);
                     return Ok(());
                 }
-                Err(Rejection::Stopped(stop)) => return Err(Unproved::Stopped(stop)),
-                Err(rejection) => reason = Unproved::Rejected(rejection.to_string()),
+                Err(Rejection::Stopped(stop)) => return Err(Uncertified::Stopped(stop)),
+                Err(rejection) => reason = Uncertified::Rejected(rejection.to_string()),
             }
         }
         Err(reason)
@@ -130,8 +130,8 @@ impl Folder {
     }
 }
 
-fn damaged(path: &Path, reason: impl ToString) -> Unproved {
-    Unproved::Damaged(Damage { path: path.to_owned(), reason: InputError::new(reason.to_string()) })
+fn damaged(path: &Path, reason: impl ToString) -> Uncertified {
+    Uncertified::Damaged(Damage { path: path.to_owned(), reason: InputError::new(reason.to_string()) })
 }
 
 fn pack(text: &str) -> Vec<u8> {
@@ -139,12 +139,12 @@ fn pack(text: &str) -> Vec<u8> {
     encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }
 
-fn unpack(path: &Path, bytes: &[u8], budget: &Budget) -> Result<String, Unproved> {
+fn unpack(path: &Path, bytes: &[u8], budget: &Budget) -> Result<String, Uncertified> {
     let room = budget.memory_left().map_or(u64::MAX, |left| left / 2);
     let mut text = Vec::new();
     GzDecoder::new(bytes).take(room).read_to_end(&mut text).map_err(|error| damaged(path, error))?;
     if text.len() as u64 == room {
-        return Err(Unproved::Stopped(Stop::Memory));
+        return Err(Uncertified::Stopped(Stop::Memory));
     }
     String::from_utf8(text).map_err(|error| damaged(path, error))
 }

@@ -6,6 +6,7 @@ mod journal;
 mod lock;
 mod manifest;
 mod publish;
+mod read;
 mod regions;
 mod state;
 

@@ -1,12 +1,9 @@
 //! Game files: the rules of any game as TOML. Runs and region files keep their game in this form.
 
-mod value;
-
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-pub use self::value::{Entry, Value};
 use super::custom::{checked_moves, checked_options};
 use super::graph::{self, EdgeList, MAX_GRAPH};
 use super::notation::{MAX_COUNT, MAX_HEAP};
@@ -14,6 +11,7 @@ use super::vector::MAX_HEAPS;
 use super::{Convention, Game, HeapRules, Kind, Move, Setup};
 use crate::error::{InputError, near_miss};
 use crate::text::{one_line, one_of, plain_toml};
+use crate::toml_value::{Entry, Value};
 
 const VERSION: u32 = 1;
 const COMMON_KEYS: [&str; 3] = ["version", "name", "convention"];
