@@ -66,6 +66,11 @@ impl Budget {
         Self { work_left: Some(Arc::new(AtomicU64::new(units))), ..self.clone() }
     }
 
+    /// A fresh allowance of work, unless there is a deadline to keep trying until.
+    pub(crate) fn with_work_unless_timed(&self, units: u64) -> Self {
+        if self.deadline.is_some() { self.clone() } else { self.with_work(units) }
+    }
+
     /// For the last small steps of a command: the same limit on memory, and a moment more if time is up.
     pub(crate) fn for_winding_up(&self) -> Self {
         const GRACE: Duration = Duration::from_millis(200);

@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     target: TargetArgs,
     /// Use exactly the positions with at most N beans [default: a modest amount of data]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Bound::LARGEST))]
+    #[arg(long, value_name = "N", value_parser = super::limits::size_parser())]
     max_size: Option<u64>,
     #[command(flatten)]
     limits: Limits,

@@ -8,7 +8,6 @@ use crate::error::InputError;
 use crate::game::FamilyChoice;
 use crate::run::units::Shard;
 use crate::run::{self, Job, Tables};
-use crate::table::Bound;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -20,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
     /// Use exactly the positions with at most N beans [default: the data deepens by itself]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Bound::LARGEST))]
+    #[arg(long, value_name = "N", value_parser = super::limits::size_parser())]
     max_size: Option<u64>,
     /// Build on the theorem of an earlier run of the same game
     #[arg(long, value_name = "RUN")]

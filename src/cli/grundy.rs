@@ -34,8 +34,7 @@ impl Args {
             let error = InputError::new(format!("{} is not a heap game, so it has no Grundy sequence", game.name()));
             return Err(error.with_help("`outcome --grundy` gives the value of a position").into());
         };
-        let budget = self.limits.start()?;
-        let budget = if self.limits.time_limit.is_some() { budget } else { budget.with_work(ALLOWANCE) };
+        let budget = self.limits.start()?.with_work_unless_timed(ALLOWANCE);
         let mut sequence = GrundySequence::new(rules);
         if let Some(last) = game.largest_listed_heap() {
             sequence.value(last.into(), &budget)?;

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use clap::builder::RangedU64ValueParser;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
 
 use super::{Exit, Failure};
 use crate::budget::Budget;
 use crate::run::units::{parse_duration, parse_memory};
+use crate::table::Bound;
 
 /// The stack of each thread. Only the pages that are touched take memory.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -45,6 +47,11 @@ impl Limits {
         }
         Ok(budget)
     }
+}
+
+/// Reads the value of `--max-size`.
+pub fn size_parser() -> RangedU64ValueParser {
+    clap::value_parser!(u64).range(..=Bound::LARGEST)
 }
 
 /// Starts the thread pool, with one thread a core unless `jobs` says otherwise.

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use super::{Exit, Failure, Limits, Progress, ending, print, status};
 use crate::run::rerun::{Change, Rerun, rerun};
 use crate::run::{Discovery, Finding, Status, Tables};
-use crate::table::Bound;
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("which").required(true).args(["failed", "parity"]))]
@@ -20,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "BITS")]
     parity: Option<String>,
     /// Use exactly the positions with at most N beans [default: deeper data than before]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Bound::LARGEST))]
+    #[arg(long, value_name = "N", value_parser = super::limits::size_parser())]
     max_size: Option<u64>,
     /// A linear form that you suspect, such as 'n2 - n6 + 2 n12'. May be repeated
     #[arg(long, value_name = "FORM", allow_hyphen_values = true)]

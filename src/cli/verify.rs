@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Exit, Failure, Limits, note, print, status};
 use crate::run::Status;
 use crate::run::folder::Folder;
+use crate::run::restate::reach_in_words;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -31,10 +32,8 @@ impl Args {
             };
         }
         let is_verified = state.least_status() == Status::Proved && state.damage.is_empty();
-        let accepted = state.theorem().map(|theorem| match theorem.periodic() {
-            Some(_) => "the checker accepts the theorem on every heap size".to_owned(),
-            None => format!("the checker accepts the theorem on {}", theorem.family()),
-        });
+        let accepted =
+            state.theorem().map(|theorem| format!("the checker accepts the theorem on {}", reach_in_words(theorem)));
         let reductions = (!discovery.proof.reductions.is_empty())
             .then(|| "the reductions were checked when they were found, and are not checked again".to_owned());
         let verdict = if is_verified { "verified: certificates cover every position" } else { "not verified" };

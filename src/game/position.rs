@@ -44,13 +44,10 @@ impl Game {
 
     /// A formula about positions of `from` as one about positions of `to`. Variables that `to` lacks are 0.
     pub(crate) fn lift(&self, formula: &Formula, from: &Family, to: &Family) -> Formula {
-        formula.map_atoms(|builder, atom| builder.atom(self.lift_form(&atom.form, from, to), atom.test))
-    }
-
-    /// A form over the variables of `from` as one over those of `to`. Variables that `to` lacks are 0.
-    pub(crate) fn lift_form(&self, form: &Form, from: &Family, to: &Family) -> Form {
         let moved = |&(variable, coefficient): &(usize, i64)| Some((self.index_in(from, to, variable)?, coefficient));
-        Form::from_terms(form.terms().iter().filter_map(moved))
+        formula.map_atoms(|builder, atom| {
+            builder.atom(Form::from_terms(atom.form.terms().iter().filter_map(moved)), atom.test)
+        })
     }
 
     /// Reads a formula about positions of `family`, and explains a variable from outside it in the game's words.

@@ -65,6 +65,11 @@ impl Game {
         self.convention
     }
 
+    /// Whether a position counts the heaps of each size.
+    pub(crate) fn is_heap_game(&self) -> bool {
+        matches!(self.kind, Kind::Heap(_))
+    }
+
     /// The number of vertices that the token can be on, in a graph game.
     pub(crate) fn token_places(&self) -> Option<usize> {
         match &self.kind {
@@ -92,6 +97,11 @@ impl Game {
             fresh.extend(self.created_from(member).into_iter().filter(|&created| members.insert(created)));
         }
         Family::new(members)
+    }
+
+    /// Whether no move leaves `family`.
+    pub(crate) fn is_closed(&self, family: &Family) -> bool {
+        self.closure(family) == *family
     }
 
     /// The members that may grow when a move lowers `member`.

@@ -18,6 +18,20 @@ pub struct Pattern {
     pub residues: Vec<Option<u8>>,
 }
 
+impl Pattern {
+    /// Whether every subfamily of this pattern is in `whole`.
+    pub fn lies_within(&self, whole: &Self) -> bool {
+        self.residues.iter().zip(&whole.residues).all(|(part, whole)| whole.is_none() || part == whole)
+    }
+
+    /// The same pattern with `residue` for `variable`, where `None` is any.
+    pub fn with(&self, variable: usize, residue: Option<u8>) -> Self {
+        let mut changed = self.clone();
+        changed.residues[variable] = residue;
+        changed
+    }
+}
+
 impl Split {
     /// The pattern that holds every subfamily.
     pub fn whole(&self) -> Pattern {

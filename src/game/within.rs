@@ -20,6 +20,14 @@ impl Formula {
         });
         specialised.tidy()
     }
+
+    /// What a formula of a graph game says while the token is on `vertex`.
+    pub(crate) fn with_token_at(&self, vertex: u64) -> Self {
+        self.map_atoms(|builder, atom| match atom.form.terms() {
+            [(0, _)] => builder.constant(atom.holds(&[vertex])),
+            _ => builder.atom(atom.form.clone(), atom.test),
+        })
+    }
 }
 
 /// The values of one variable: `least`, `least + step`, and so on.

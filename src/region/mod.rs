@@ -21,7 +21,7 @@ pub use export::{JsonNode, LATEX_PREAMBLE, latex_name, latex_text, python_names}
 pub use formula::{Formula, Node, NodeId};
 pub use lexer::is_variable_name;
 pub use linear::Linear;
-pub use outline::{Clause, Outline};
+pub use outline::{Clause, LONG_FORM, Outline};
 pub use statement::{Side, Statement};
 pub use sum::Relation;
 pub use tidy::common_divisor;

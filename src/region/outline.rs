@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 6;
 /// The rest of a longer chain of cases is named.
 const MAX_ARMS: usize = 24;
 /// A form with fewer terms is as easy to read as a name.
-const LONG_FORM: usize = 3;
+pub const LONG_FORM: usize = 3;
 
 /// Definitions, each using only earlier ones, and the condition that they lead up to.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,11 +3,9 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use crate::region::{Clause, Form, Formula, Outline, Side, Statement};
+use crate::region::{Clause, Form, Formula, LONG_FORM, Outline, Side, Statement};
 use crate::run::Group;
 
-/// A form with fewer terms is as easy to read as a name.
-const LONG_FORM: usize = 3;
 /// A longer description has too many constants for a table.
 const MOST_ATOMS_IN_A_SHAPE: u64 = 16;
 

@@ -84,13 +84,11 @@ impl Plane {
         let Some(last) = self.rows.iter().flatten().map(|(position, _)| position[self.axes[0]]).max() else {
             return format!("{caption}: there is no data in this slice of {}.", sample.source);
         };
-        let covers = |scope: &Pattern| {
-            scope.residues.iter().zip(&subfamily.residues).all(|(own, other)| own.is_none() || own == other)
-        };
+
         let formula = discovery
             .findings
             .iter()
-            .find(|finding| covers(&finding.scope))
+            .find(|finding| subfamily.lies_within(&finding.scope))
             .and_then(|finding| finding.formula.as_ref());
 
         let columns = self.ticks[0].iter().filter(|&&value| value <= last).collect_vec();

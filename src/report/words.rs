@@ -80,11 +80,7 @@ pub fn position(discovery: &Discovery, position: &[u64]) -> String {
 pub fn merged_bits(discovery: &Discovery, findings: &[&Finding]) -> Vec<String> {
     let mut patterns = findings.iter().map(|finding| finding.scope.clone()).collect_vec();
     for (variable, &modulus) in discovery.split.moduli.iter().enumerate().rev() {
-        let freed = |pattern: &Pattern| {
-            let mut freed = pattern.clone();
-            freed.residues[variable] = None;
-            freed
-        };
+        let freed = |pattern: &Pattern| pattern.with(variable, None);
         let siblings = patterns.iter().map(freed).counts();
         let merge = |pattern: &Pattern| Some(freed(pattern)).filter(|freed| siblings[freed] == usize::from(modulus));
         patterns = patterns.iter().map(|pattern| merge(pattern).unwrap_or_else(|| pattern.clone())).unique().collect();

@@ -4,13 +4,14 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::folder::{Entry, Part, Record, State, claim_about};
+use super::restate::region_on;
 use super::session::{Session, entry_about};
 use super::{Event, Evidence, Finding, Miss, RunError, Status};
 use crate::budget::{Budget, Stop};
 use crate::certificate::Theorem;
-use crate::game::{Family, Kind, Outcome, Pattern};
+use crate::game::{Outcome, Pattern};
 use crate::prove::{Undecided, Verdict, agreement};
-use crate::region::{Form, Formula};
+use crate::region::Formula;
 
 /// The work that one proof about one description may take when there is no time limit.
 const WORK_FOR_A_CLAIM: u64 = 300_000_000;
@@ -24,26 +25,9 @@ pub enum IfWrong {
     Demote,
 }
 
-/// The theorem's region in the variables of `family`, which it must cover.
-pub fn region_on(theorem: &Theorem, family: &Family) -> Formula {
-    if family == theorem.family() {
-        return theorem.formula().clone();
-    }
-    let Some(periodic) = theorem.periodic() else {
-        return theorem.game().lift(theorem.formula(), theorem.family(), family).tidy();
-    };
-    let class = |&heap: &u32| theorem.family().index_of(periodic.representative(heap.into()) as u32);
-    let classes = family.members().iter().map(class).collect_vec();
-    let region = theorem.formula().map_atoms(|builder, atom| {
-        let coefficients = classes.iter().map(|class| class.map_or(0, |class| atom.form.coefficient(class)));
-        builder.atom(Form::from_coefficients(coefficients), atom.test)
-    });
-    region.tidy()
-}
-
 /// `budget` with the default allowance for one proof, unless it has a deadline.
 pub fn for_one_proof(budget: &Budget) -> Budget {
-    if budget.time_left().is_some() { budget.clone() } else { budget.with_work(WORK_FOR_A_CLAIM) }
+    budget.with_work_unless_timed(WORK_FOR_A_CLAIM)
 }
 
 impl Session<'_> {
@@ -54,7 +38,7 @@ impl Session<'_> {
         let (game, family) = state.frame.rules()?;
         let region = region_on(&theorem, family);
         let is_open = |part: &&Part| part.finding.status != Status::Proved;
-        let is_closed = matches!(game.kind, Kind::Heap(_)) && game.closure(family) == *family;
+        let is_closed = game.is_heap_game() && game.is_closed(family);
         let own = state.parts.iter().filter(|part| part.edited_in.is_none()).collect_vec();
         // On a closed family the theorem is one description for all, and reads better than its many corollaries.
         if if_wrong == IfWrong::Replace && is_closed && !own.is_empty() && own.iter().all(is_open) {

@@ -43,7 +43,7 @@ pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> 
 fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunError> {
     let game = job.game.clone();
     let Some(family) = job.family.clone() else {
-        if !job.prove || job.split.is_some() || !matches!(game.kind, Kind::Heap(_)) {
+        if !job.prove || job.split.is_some() || !game.is_heap_game() {
             let error = InputError::new("the family 1.. is for heap games, and can only be described by a proof");
             return Err(error.with_help("leave out --no-prove and --modulus, or name a last heap: 1..12").into());
         }
@@ -54,7 +54,7 @@ fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunErr
         // Detecting periods takes a table. The folder is there meanwhile, and is split anew while it is blank.
         Folder::create(&job.out, Topic::Family { game: game.clone(), family: family.clone(), split: parity.clone() })?;
     }
-    let is_large = matches!(game.kind, Kind::Heap(_)) && parity.count(&parity.whole()) > deepen::MOST_LISTED.into();
+    let is_large = game.is_heap_game() && parity.count(&parity.whole()) > deepen::MOST_LISTED.into();
     let split = match (&job.split, saved.filter(|_| !Folder::is_blank(&job.out))) {
         (Some(split), _) => split.clone(),
         (None, Some(saved)) => saved.split().cloned().unwrap_or(parity),
@@ -100,8 +100,8 @@ impl Work<'_> {
         session.tolerate(session.check_edits(self.fitting()))?;
         let frame = session.folder.topic().frame(None);
         let is_timed = session.budget.time_left().is_some();
-        let is_heap = matches!(job.game.kind, Kind::Heap(_));
-        let is_closed = job.family.as_ref().is_some_and(|family| job.game.closure(family) == *family);
+        let is_heap = job.game.is_heap_game();
+        let is_closed = job.family.as_ref().is_some_and(|family| job.game.is_closed(family));
         if !job.prove {
             return self.describe(1.0);
         } else if job.family.is_none() {
@@ -162,7 +162,7 @@ impl Work<'_> {
 
     fn describe(&self, share: f64) -> Result<(), RunError> {
         let (Self { session, job, .. }, budget) = (self, self.share_of_time(share));
-        let is_large = matches!(job.game.kind, Kind::Heap(_)) && !is_listable(&session.folder.topic().frame(None));
+        let is_large = job.game.is_heap_game() && !is_listable(&session.folder.topic().frame(None));
         let in_one_piece = is_large && job.max_size.is_none() && !self.scopes.is_empty();
         session.tolerate(if in_one_piece {
             session.conjecture(&budget)

@@ -20,6 +20,7 @@ mod proof;
 mod proving;
 pub mod region_file;
 pub mod rerun;
+pub mod restate;
 mod saver;
 mod session;
 mod status;

@@ -62,7 +62,7 @@ impl<T: Clone> Partition<T> {
             };
             for residue in (0..self.split.moduli[cut]).rev() {
                 let inside = parts.iter().copied().filter(|part| part.residues[cut].is_none_or(|own| own == residue));
-                open.push((fixing(&scope, cut, residue), inside.collect()));
+                open.push((scope.with(cut, Some(residue)), inside.collect()));
             }
         }
         gaps
@@ -94,18 +94,12 @@ fn is_single(split: &Split, pattern: &Pattern) -> bool {
     split.moduli.iter().zip(&pattern.residues).all(|(&modulus, residue)| modulus == 1 || residue.is_some())
 }
 
-fn fixing(pattern: &Pattern, variable: usize, residue: u8) -> Pattern {
-    let mut fixed = pattern.clone();
-    fixed.residues[variable] = Some(residue);
-    fixed
-}
-
 /// Disjoint patterns for the subfamilies of `whole` that are not in `hole`, which must overlap it.
 fn without(split: &Split, whole: &Pattern, hole: &Pattern) -> Vec<Pattern> {
     let (mut rest, mut core) = (Vec::new(), whole.clone());
     for (variable, &modulus) in split.moduli.iter().enumerate() {
         if let (None, Some(taken)) = (whole.residues[variable], hole.residues[variable]) {
-            rest.extend((0..modulus).filter(|&residue| residue != taken).map(|other| fixing(&core, variable, other)));
+            rest.extend((0..modulus).filter(|&residue| residue != taken).map(|other| core.with(variable, Some(other))));
             core.residues[variable] = Some(taken);
         }
     }

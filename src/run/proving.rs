@@ -49,7 +49,7 @@ impl Session<'_> {
         let state = self.state()?;
         let (game, family) = state.frame.rules()?;
         let is_listed = matches!(self.folder.topic(), Topic::Family { .. });
-        if !is_listed || game.closure(family) != *family || state.covering_theorem().is_some() {
+        if !is_listed || !game.is_closed(family) || state.covering_theorem().is_some() {
             return Ok(());
         }
         if state.parts.iter().any(|part| part.finding.formula.is_none()) {

@@ -87,13 +87,6 @@ impl<'a> Session<'a> {
         (self.events)(Event::Note(text));
     }
 
-    /// Remembers why a step ended early, if that was a limit of the whole command and not the step's own share.
-    pub fn stopped_by(&self, stop: Stop) {
-        if stop == Stop::Memory {
-            self.cut_short.set(Some(stop));
-        }
-    }
-
     /// How the command ends, if the least status that it answers for is `least`.
     pub fn ending(&self, least: Status) -> Ending {
         match self.budget.check().err().or(self.cut_short.get()) {
@@ -106,7 +99,9 @@ impl<'a> Session<'a> {
     /// Lets a step end for a limit without ending the command, which still has its folder to put in order.
     pub fn tolerate(&self, step: Result<(), RunError>) -> Result<(), RunError> {
         match step {
-            Err(RunError::Stopped(stop)) => self.stopped_by(stop),
+            // Memory is a limit of the whole command, where time and work may be only the step's own share.
+            Err(RunError::Stopped(Stop::Memory)) => self.cut_short.set(Some(Stop::Memory)),
+            Err(RunError::Stopped(_)) => {}
             other => other?,
         }
         Ok(())

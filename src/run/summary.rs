@@ -7,7 +7,7 @@ use super::partition::intersection;
 use super::status::Tally;
 use super::{Discovery, Finding, Status};
 use crate::game::Pattern;
-use crate::region::{Atom, Builder, Formula};
+use crate::region::{Builder, Formula};
 
 /// Findings with one status and one description.
 #[derive(Clone, Debug)]
@@ -64,13 +64,9 @@ impl Discovery {
 
     /// The same findings of a graph game, with descriptions that hold only while the token is on `vertex`.
     pub fn with_token_at(&self, vertex: u64) -> Self {
-        let place = |builder: &mut Builder, atom: &Atom| match atom.form.terms() {
-            [(0, _)] => builder.constant(atom.holds(&[vertex])),
-            _ => builder.atom(atom.form.clone(), atom.test),
-        };
         let mut placed = Self { title: format!("{}, token at {vertex}", self.title), ..self.clone() };
         for formula in placed.findings.iter_mut().filter_map(|finding| finding.formula.as_mut()) {
-            *formula = formula.map_atoms(place).tidy();
+            *formula = formula.with_token_at(vertex).tidy();
         }
         placed
     }

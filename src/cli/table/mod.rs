@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "F", allow_hyphen_values = true)]
     family: Option<String>,
     /// Cover the positions with at most this many beans
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Bound::LARGEST))]
+    #[arg(long, value_name = "N", value_parser = super::limits::size_parser())]
     max_size: u64,
     /// Print the numbers of positions and of P-positions of each size, as CSV
     #[arg(long)]

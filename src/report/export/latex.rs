@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::game::{Kind, show_heaps};
+use crate::game::Kind;
 use crate::region::{LATEX_PREAMBLE, Node, latex_name, latex_text};
+use crate::report::words;
 use crate::run::{Discovery, Group, ProofProgress, Reduction, Status};
 
 const OPENING: &str = r"\documentclass{article}
@@ -78,10 +79,9 @@ fn statement(discovery: &Discovery, group: &Group) -> String {
 
 fn reduction(reduction: &Reduction, proof: &ProofProgress) -> String {
     let position = |heaps: &[u32]| {
-        let counts = heaps.iter().sorted().dedup_with_count().map(|(count, &size)| (size.into(), count as u64));
         let power =
             |text: &str| text.split_once('^').map_or(text.to_owned(), |(size, count)| format!("{size}^{{{count}}}"));
-        show_heaps(counts).split('.').map(power).join(".")
+        words::heaps(heaps).split('.').map(power).join(".")
     };
     let (from, to) = (position(&reduction.from), position(&reduction.to));
     format!("\\regionline{{1}}{{${from} \\to {to}$ beside any {}}}\n", proof.beside(reduction).heaps_in_words())

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::certificate::Theorem;
 use crate::error::InputError;
-use crate::game::Family;
 use crate::prove;
-use crate::region::{Builder, Form, Formula, Test};
+use crate::region::{Builder, Form, Test};
+use crate::run::restate::stated_on;
 use crate::run::{Discovery, Status};
 
 /// Definitions that end in `is_p`. If some subfamilies have no description, `is_described` says where it may be used.
@@ -43,19 +43,6 @@ pub fn smt2_proof(discovery: &Discovery, theorem: Option<&Theorem>) -> Result<St
             &format!("; Here is_p covers {closure}: it is the run's regions on {family}, and its theorem elsewhere.\n");
     }
     Ok(text + &prove::smt2_proof(game, &closure, discovery.periodic, &region))
-}
-
-/// The theorem's region over the variables of a family that it covers.
-fn stated_on(theorem: &Theorem, family: &Family) -> Formula {
-    let Some(periodic) = theorem.periodic() else {
-        return theorem.game().lift(theorem.formula(), theorem.family(), family);
-    };
-    let class = |&heap: &u32| theorem.family().index_of(periodic.representative(heap.into()) as u32);
-    theorem.formula().map_atoms(|builder, atom| {
-        let coefficients =
-            family.members().iter().map(|heap| class(heap).map_or(0, |class| atom.form.coefficient(class)));
-        builder.atom(Form::from_coefficients(coefficients), atom.test)
-    })
 }
 
 fn comments(discovery: &Discovery) -> String {

@@ -114,7 +114,7 @@ pub fn proved(discovery: &Discovery) -> String {
         return format!("every position of {}{all_heaps}.", share(proved, &total));
     }
     let solved = Family::new(discovery.proof.heaps.iter().copied());
-    let solved = (matches!(game.kind, Kind::Heap(_)) && solved.largest() > 0).then_some(solved);
+    let solved = (game.is_heap_game() && solved.largest() > 0).then_some(solved);
     let subfamilies = (*proved > UBig::ZERO).then(|| share(proved, &total));
     let heaps = solved.map(|family| format!("the positions with only {}", family.heaps_in_words()));
     match subfamilies.into_iter().chain(heaps).join(", and ") {

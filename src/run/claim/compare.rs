@@ -136,7 +136,7 @@ fn smallest_miss(
     let mut points = Points::new(variables);
     let mut visit = |position: &[u64], outcome: Outcome| {
         if start.is_none_or(|vertex| position[0] == vertex) {
-            points.push(&position.iter().map(|&count| count as i64).collect_vec(), outcome.is_p());
+            points.push_natural(position, outcome.is_p());
         }
         let polled = if points.len() == POSITIONS_AT_A_TIME { compare(&mut points) } else { Ok(()) };
         polled.map_or_else(ControlFlow::Break, ControlFlow::Continue)

@@ -4,11 +4,12 @@ use super::compare::compare_small;
 use super::{Counterexample, Statement};
 use crate::budget::{Budget, Stop};
 use crate::certificate::{Claim, Rejection, Theorem};
-use crate::game::{Kind, Outcome};
+use crate::game::Outcome;
 use crate::prove::{Flaw, Prover, Undecided, Verdict, agreement};
 use crate::region::{Builder, Form, Test};
 use crate::run::climb::{Climb, climb};
-use crate::run::corollaries::{for_one_proof, region_on};
+use crate::run::corollaries::for_one_proof;
+use crate::run::restate::region_on;
 use crate::run::{Event, Events, Proof, RunError, Tables, deepen};
 
 /// The answer to a claim about every position.
@@ -117,7 +118,7 @@ fn find_theorem(
 ) -> Result<Result<Theorem, String>, RunError> {
     let (game, closed) = (&statement.game, statement.game.closure(&statement.claim.family));
     events(Event::Phase(format!("looking for a theorem on {closed}")));
-    let found = if matches!(game.kind, Kind::Heap(_)) {
+    let found = if game.is_heap_game() {
         let (closure, on_rung) = (Some(&closed), &|_: &_, _: &_| Ok(()));
         let summit = climb(&Climb { game, closure, max_size: None, start: None, tables, budget, events, on_rung })?;
         let top = summit.top.filter(|_| summit.complete);

@@ -73,6 +73,6 @@ impl Statement {
         let Claim { family, split, patterns, .. } = &self.claim;
         let mut covered = Partition::new(split);
         patterns.iter().for_each(|pattern| covered.insert(pattern.clone(), ()));
-        self.start.is_none() && covered.gaps(&split.whole()).is_empty() && self.game.closure(family) == *family
+        self.start.is_none() && covered.gaps(&split.whole()).is_empty() && self.game.is_closed(family)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::budget::Budget;
 use crate::certificate::Theorem;
-use crate::game::{Family, Game, Kind, Outcome};
-use crate::run::corollaries::region_on;
+use crate::game::{Family, Game, Outcome};
+use crate::run::restate::region_on;
 use crate::run::{Miss, Tables};
 use crate::table::Bound;
 
@@ -54,7 +54,7 @@ impl Counterexample {
         budget: &Budget,
     ) -> Self {
         let closure = game.closure(family);
-        let weights = family.members().iter().map(|&heap| if matches!(game.kind, Kind::Heap(_)) { heap } else { 1 });
+        let weights = family.members().iter().map(|&heap| if game.is_heap_game() { heap } else { 1 });
         let counts = &miss.position[game.token_entries()..];
         let size =
             weights.zip(counts).map(|(weight, count)| count.saturating_mul(weight.into())).fold(0, u64::saturating_add);

@@ -115,7 +115,7 @@ impl<'a> Fitter<'a> {
         let Some(places) = self.request.game.token_places() else { return fit::fit(points, &options, self.budget) };
         let cases = (0..places).into_par_iter().with_max_len(1).map(|place| {
             let here = points.select((0..points.len()).filter(|&row| points.point(row)[0] == place as i64));
-            match old.map(|old| case_of(old, place)).filter(|case| here.misses(case).is_empty()) {
+            match old.map(|old| old.with_token_at(place as u64)).filter(|case| here.misses(case).is_empty()) {
                 Some(formula) => Ok(Fit { formula, misses: Vec::new() }),
                 None => fit::fit(&here, &options, self.budget),
             }
@@ -163,21 +163,8 @@ impl<'a> Fitter<'a> {
         let Some(variable) = free.min_by_key(|&each| impurity(&data.points, each, split.moduli[each])) else {
             return Vec::new();
         };
-        let part = |residue| {
-            let mut part = scope.clone();
-            part.residues[variable] = Some(residue);
-            part
-        };
-        (0..split.moduli[variable]).map(part).collect()
+        (0..split.moduli[variable]).map(|residue| scope.with(variable, Some(residue))).collect()
     }
-}
-
-/// What `formula` says when the token is at `place`.
-fn case_of(formula: &Formula, place: usize) -> Formula {
-    formula.map_atoms(|builder, atom| match atom.form.terms() {
-        [(0, _)] => builder.constant(atom.holds(&[place])),
-        _ => builder.atom(atom.form.clone(), atom.test),
-    })
 }
 
 /// Gini's measure of how mixed the labels stay within the residue classes of a variable.

@@ -25,7 +25,7 @@ pub use repair::{Unproved, prove_by_repair};
 pub use user_table::fit_table;
 
 use super::Finding;
-use crate::game::{Family, Game, Kind, Pattern, Split};
+use crate::game::{Family, Game, Pattern, Split};
 use crate::region::Form;
 
 /// A family with more subfamilies than this is never listed.
@@ -55,7 +55,7 @@ pub struct Request<'a> {
 /// The scopes that a whole run starts from: single subfamilies in a heap game that has few, and else the family.
 pub fn scopes(game: &Game, split: &Split) -> Vec<Pattern> {
     let whole = split.whole();
-    let is_listed = matches!(game.kind, Kind::Heap(_)) && count(split, &whole) <= MOST_LISTED;
+    let is_listed = game.is_heap_game() && count(split, &whole) <= MOST_LISTED;
     if is_listed { split.subfamilies(&whole).collect() } else { vec![whole] }
 }
 

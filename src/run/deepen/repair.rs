@@ -75,7 +75,7 @@ pub fn prove_by_repair(
         return Err(Unproved::Undescribed);
     }
     let is_timed = budget.time_left().is_some();
-    let allowance = || if is_timed { budget.clone() } else { budget.with_work(PROOF_WORK) };
+    let allowance = || budget.with_work_unless_timed(PROOF_WORK);
     let (prover, fitter) = (Prover::new(game, closed), Fitter::new(&request, budget));
     let mut lessons = Points::new(split.moduli.len());
     let rounds = if is_timed { 20 * MOST_ROUNDS } else { MOST_ROUNDS };

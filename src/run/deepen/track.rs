@@ -8,12 +8,8 @@ use crate::table::Bound;
 /// How the reason of a description ends, between its refutation and its refit.
 pub const AWAITING_REFIT: &str = "and it has not been fitted again.";
 
-fn is_within(part: &Pattern, whole: &Pattern) -> bool {
-    part.residues.iter().zip(&whole.residues).all(|(part, whole)| whole.is_none() || part == whole)
-}
-
 pub fn is_asked(request: &Request, finding: &Finding) -> bool {
-    request.scopes.iter().any(|scope| is_within(&finding.scope, scope))
+    request.scopes.iter().any(|scope| finding.scope.lies_within(scope))
 }
 
 /// A finding on its way up the ladder.
@@ -62,7 +58,7 @@ pub fn tracks(request: &Request) -> Vec<Track> {
 
 /// The parts of `scope` that no pattern in `done` lies within.
 fn without(request: &Request, scope: &Pattern, done: &[&Pattern]) -> Vec<Pattern> {
-    let done: Vec<&Pattern> = done.iter().copied().filter(|part| is_within(part, scope)).collect();
+    let done: Vec<&Pattern> = done.iter().copied().filter(|part| part.lies_within(scope)).collect();
     if done.contains(&scope) {
         return Vec::new();
     }
@@ -72,11 +68,7 @@ fn without(request: &Request, scope: &Pattern, done: &[&Pattern]) -> Vec<Pattern
         return vec![scope.clone()];
     };
     let parts = (0..request.split.moduli[variable]).flat_map(|residue| {
-        let narrow = |pattern: &Pattern| {
-            let mut narrowed = pattern.clone();
-            narrowed.residues[variable].get_or_insert(residue);
-            narrowed
-        };
+        let narrow = |pattern: &Pattern| pattern.with(variable, pattern.residues[variable].or(Some(residue)));
         let done: Vec<Pattern> = done.iter().copied().map(narrow).collect();
         without(request, &narrow(scope), &done.iter().collect::<Vec<_>>())
     });

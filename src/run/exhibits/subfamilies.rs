@@ -63,8 +63,7 @@ fn split_on(variable: usize, rows: &[Row], split: &Split, work_left: &mut usize)
             let mut part = row.clone();
             part.pattern.residues[variable] = Some(residue);
             if let Some(formula) = &mut part.formula {
-                let mut known = split.whole();
-                known.residues[variable] = Some(residue);
+                let known = split.whole().with(variable, Some(residue));
                 let result = results.entry((Arc::as_ptr(formula), residue)).or_insert_with(|| {
                     *work_left = work_left.saturating_sub(formula.nodes().len());
                     if *work_left == 0 {

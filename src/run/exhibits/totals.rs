@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::logic::{differ, is_empty, shifted};
 use crate::budget::Budget;
-use crate::game::{Family, Game, Kind, Move, Split};
+use crate::game::{Family, Game, Move, Split};
 use crate::region::{Builder, Form, Formula, Test};
 
 /// The variables of a spelled-out proof: a total for each class of the family's counts, and then those counts.
@@ -31,7 +31,7 @@ impl Totals {
     /// Joins two heaps when `region` never tells one from the other. The heaps of a vector game stay apart.
     pub fn find(game: &Game, closed: &Family, region: &Formula, budget: &Budget) -> Option<Self> {
         let counts = closed.members().len();
-        if !matches!(game.kind, Kind::Heap(_)) {
+        if !game.is_heap_game() {
             return game
                 .token_places()
                 .is_none()
