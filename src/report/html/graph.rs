@@ -54,14 +54,14 @@ impl Drawing {
     }
 
     fn board(&self, labels: &[String], token: Option<usize>, played: Option<usize>) -> Markup {
-        let curves = (0..self.edges.len()).map(|edge| self.curve(edge)).collect_vec();
+        let chords = self.edges.iter().map(|&edge| self.chord(edge)).collect_vec();
         let radius = (SIDE / self.places.len() as f64).clamp(4.0, 12.0).round();
         html! {
             svg viewBox={ "0 0 " (SIDE) " " (SIDE) } role="img" aria-label="The graph" {
-                @for (edge, (path, _)) in curves.iter().enumerate() {
+                @for (edge, (path, _)) in chords.iter().enumerate() {
                     path.edge.played[played == Some(edge)].spent[labels[edge] == "0" && played != Some(edge)] d=(path) {}
                 }
-                @for ((_, [x, y]), label) in curves.iter().zip(labels) { text.weight x=(x) y=(y) { (label) } }
+                @for ((_, [x, y]), label) in chords.iter().zip(labels) { text.weight x=(x) y=(y) { (label) } }
                 @for (vertex, [x, y]) in self.places.iter().enumerate() {
                     circle.vertex.token[token == Some(vertex)] cx=(x) cy=(y) r=(radius) {}
                     text x=(x) y=(y) { (vertex) }
@@ -70,29 +70,12 @@ impl Drawing {
         }
     }
 
-    /// The path of an edge and the place of its label. Parallel edges bend apart, and a loop hangs inwards.
-    fn curve(&self, edge: usize) -> (String, Point) {
-        let ends = |&(a, b): &(usize, usize)| (a.min(b), a.max(b));
-        let (from, to) = ends(&self.edges[edge]);
-        let earlier = self.edges[..edge].iter().filter(|other| ends(other) == (from, to)).count();
-        let ([x1, y1], [x2, y2]) = (self.places[from], self.places[to]);
-        if from == to {
-            let [dx, dy] = [x1, y1].map(|along| (SIDE / 2.0 - along) * (0.6 + 0.3 * earlier as f64));
-            let controls = [x1 + dx - dy / 2.0, y1 + dy + dx / 2.0, x1 + dx + dy / 2.0, y1 + dy - dx / 2.0];
-            let path = format!("M{x1},{y1}C{:.0} {x1},{y1}", controls.iter().format(" "));
-            return (path, [x1 + 0.75 * dx, y1 + 0.75 * dy].map(f64::round));
-        }
-        let bend = 0.3 * earlier.div_ceil(2) as f64 * if earlier % 2 == 0 { 1.0 } else { -1.0 };
-        let control = [(x1 + x2) / 2.0 + bend * (y2 - y1), (y1 + y2) / 2.0 - bend * (x2 - x1)].map(f64::round);
+    /// The path of an edge and the place of its label.
+    fn chord(&self, (a, b): (usize, usize)) -> (String, Point) {
+        let ([x1, y1], [x2, y2]) = (self.places[a.min(b)], self.places[a.max(b)]);
         // Long chords cross near their middles, so their labels sit nearer one end.
-        let along: f64 = if (x2 - x1).hypot(y2 - y1) > 0.75 * SIDE { 0.3 } else { 0.5 };
-        let point = |start: f64, control: f64, end: f64| {
-            (1.0 - along).powi(2) * start + 2.0 * along * (1.0 - along) * control + along.powi(2) * end
-        };
-        (
-            format!("M{x1},{y1}Q{},{} {x2},{y2}", control[0], control[1]),
-            [point(x1, control[0], x2), point(y1, control[1], y2)].map(f64::round),
-        )
+        let along = if (x2 - x1).hypot(y2 - y1) > 0.75 * SIDE { 0.3 } else { 0.5 };
+        (format!("M{x1},{y1}L{x2},{y2}"), [x1 + along * (x2 - x1), y1 + along * (y2 - y1)].map(f64::round))
     }
 }
 

@@ -73,3 +73,11 @@ fn a_theorem_on_all_heaps_says_what_its_variables_count() {
         assert_says(&text, &["also counts the heaps that are larger by a multiple of 3"]);
     }
 }
+
+#[test]
+fn a_graph_is_drawn_with_a_chord_and_a_weight_for_each_edge() {
+    let desk = Desk::new();
+    desk.expect(0, "discover graph:P3 --out run");
+    let html = super::read(&desk.path("run/reports/report.html"));
+    assert_says(&html, &[r#"d="M32,65L188,65""#, r#"x="110" y="65">w1<"#]);
+}
