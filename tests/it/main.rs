@@ -2,6 +2,7 @@
 
 mod batch;
 mod catalogue;
+mod desk;
 mod outcome;
 mod runs;
 mod table;

@@ -1,12 +1,11 @@
 //! `outcome` and `grundy`, as a user runs them.
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::desk::{Desk, Output};
 
-/// The exit code, standard output and standard error of a command whose arguments hold no spaces.
+/// The exit code, standard output and standard error of a command.
 fn run(command: &str, input: impl Into<Vec<u8>>) -> (i32, String, String) {
-    let output = cargo_bin_cmd!("nimstrata").args(command.split(' ')).write_stdin(input).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, err)
+    let Output { code, out, err } = Desk::new().feed(command, input);
+    (code.unwrap(), out, err)
 }
 
 fn first_words(text: &str) -> String {

@@ -46,8 +46,8 @@ fn a_far_fault_in_a_vector_game_is_refuted() {
 fn a_region_file_is_tested_on_its_own() {
     let desk = Desk::new();
     let header = "format: nimstrata region 1\ngame: beans\nfamily: 1.2\nstatus: proved\n\nP when:\n";
-    std::fs::write(desk.path("right.region"), format!("{header}{ONES_AND_TWOS}\n")).unwrap();
-    std::fs::write(desk.path("wrong.region"), format!("{header}n2 >= 2\n")).unwrap();
+    desk.write("right.region", &format!("{header}{ONES_AND_TWOS}\n"));
+    desk.write("wrong.region", &format!("{header}n2 >= 2\n"));
     for command in ["check", "prove"] {
         desk.expect(0, &format!("{command} right.region"));
         desk.expect(1, &format!("{command} wrong.region")).says("refuted");

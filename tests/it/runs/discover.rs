@@ -48,7 +48,7 @@ fn a_folder_made_for_something_else_is_refused_and_left_as_it_is() {
     let desk = Desk::new();
     desk.expect(0, "discover beans --family 1..2 --out run");
     std::fs::create_dir(desk.path("thesis")).unwrap();
-    std::fs::write(desk.path("thesis/chapter.tex"), "words").unwrap();
+    desk.write("thesis/chapter.tex", "words");
     let contents = || files_under(&desk.path("")).iter().map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>();
     let before = contents();
     for other in ["beans --family 1..3", "beans --family 1..2 --normal", "0.07 --family 1..2", "beans --family 1.."] {

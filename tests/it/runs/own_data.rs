@@ -11,7 +11,7 @@ fn with_planted_table() -> Desk {
         write!(text, "{a};{b}.0;{d};{}\r\n", if 3 * a - 5 * b + 2 * d >= 4 { 'P' } else { 'N' }).unwrap();
     }
     let desk = Desk::new();
-    std::fs::write(desk.path("points.csv"), text).unwrap();
+    desk.write("points.csv", &text);
     desk
 }
 
@@ -42,7 +42,7 @@ fn an_edited_description_is_checked_against_the_table_and_kept() {
 #[test]
 fn a_table_with_conflicts_is_refused_before_a_folder_is_made() {
     let desk = Desk::new();
-    std::fs::write(desk.path("points.csv"), "a,outcome\n5,P\n6,N\n5,N\n").unwrap();
+    desk.write("points.csv", "a,outcome\n5,P\n6,N\n5,N\n");
     desk.expect(2, "fit points.csv --out run").complains("a = 5 is P on line 2 but N on line 4");
     assert!(!desk.path("run").exists());
 }
@@ -50,7 +50,7 @@ fn a_table_with_conflicts_is_refused_before_a_folder_is_made() {
 #[test]
 fn a_run_does_not_need_its_game_file_again() {
     let desk = Desk::new();
-    std::fs::write(desk.path("mine.toml"), "subtraction = [1, 2]").unwrap();
+    desk.write("mine.toml", "subtraction = [1, 2]");
     desk.expect(0, "discover mine.toml --family 1..3 --out run");
     std::fs::remove_file(desk.path("mine.toml")).unwrap();
     let name = desk.regions("run").into_keys().next().unwrap();

@@ -1,16 +1,9 @@
 //! The reports of real runs, and slices in the terminal.
 
-use super::Desk;
-
-#[track_caller]
-fn assert_says(page: &str, phrases: &[&str]) {
-    for phrase in phrases {
-        assert!(page.contains(phrase), "no {phrase:?} in\n{page}");
-    }
-}
+use super::{Desk, assert_says, read};
 
 fn markdown(desk: &Desk) -> String {
-    std::fs::read_to_string(desk.path("run/reports/report.md")).unwrap()
+    read(&desk.path("run/reports/report.md"))
 }
 
 #[test]
@@ -29,7 +22,7 @@ fn the_report_of_the_papers_theorem_spells_its_proof_out() {
             "Every possible move leads to an N position",
         ],
     );
-    let html = std::fs::read_to_string(desk.path("run/reports/report.html")).unwrap();
+    let html = read(&desk.path("run/reports/report.html"));
     assert!(!html.contains("http:") && !html.contains("https:") && !html.contains("src="));
 }
 
@@ -54,7 +47,7 @@ fn show_draws_the_slice_that_is_asked_for() {
 fn nothing_is_claimed_about_a_heap_that_the_theorem_lacks() {
     let desk = Desk::new();
     let rules = "[options]\n1 = [[]]\n2 = [[], [1]]\n3 = [[], [1, 2], [2, 2]]\n6 = [[2]]\n";
-    std::fs::write(desk.path("gap.toml"), rules).unwrap();
+    desk.write("gap.toml", rules);
     // 2.6 -> 2 is false beside a heap of 3, which a heap of 6 never leads to.
     let answer = desk.expect(0, "discover gap.toml --family 6 --out run").out;
     for text in [answer, markdown(&desk), desk.expect(0, "export run --format latex").out] {
@@ -78,6 +71,6 @@ fn a_theorem_on_all_heaps_says_what_its_variables_count() {
 fn a_graph_is_drawn_with_a_chord_and_a_weight_for_each_edge() {
     let desk = Desk::new();
     desk.expect(0, "discover graph:P3 --out run");
-    let html = super::read(&desk.path("run/reports/report.html"));
+    let html = read(&desk.path("run/reports/report.html"));
     assert_says(&html, &[r#"d="M32,65L188,65""#, r#"x="110" y="65">w1<"#]);
 }
