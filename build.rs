@@ -1,6 +1,6 @@
-//! Embeds the catalogue: the statement of the theorem of every run under regions/ that has one.
+//! Embeds the catalogue: the certificate of every run under regions/ that has a theorem, and apart from it the statement.
 //!
-//! The proofs stay out of the binary. A test checks each of them, and compares what it proves with what is embedded.
+//! `outcome` reads only the statement. A test checks each certificate, and compares what it proves with that.
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -32,9 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         packed.write_all(statement.as_bytes())?;
         packed.finish()?;
         let (name, manifest) = (run.strip_prefix(&root)?, fs::read_to_string(run.join(MANIFEST))?);
-        let fields =
-            format!("name: {name:?}, manifest: {manifest:?}, scope: {scope:?}, statement: include_bytes!({path:?})");
-        entries.push((statement.len(), format!("Entry {{ {fields} }},\n")));
+        let texts = format!("name: {name:?}, manifest: {manifest:?}, scope: {scope:?}");
+        let files =
+            format!("statement: include_bytes!({path:?}), certificate: include_bytes!({:?})", run.join(CERTIFICATE));
+        entries.push((statement.len(), format!("Entry {{ {texts}, {files} }},\n")));
     }
     // Smallest first: of the theorems that cover a position, that one is the quickest to read.
     entries.sort();

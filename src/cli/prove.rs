@@ -10,6 +10,7 @@ use crate::error::InputError;
 use crate::game::Game;
 use crate::prove::{Solver, SolverError};
 use crate::run::claim::{self, Counterexample, Decision, Refutation, Source, Statement};
+use crate::run::restate::reach_in_words;
 use crate::run::{self, Status, Tables};
 
 #[derive(Debug, clap::Args)]
@@ -101,9 +102,11 @@ fn prove_statement(statement: &Statement, run: Option<&Path>, budget: &Budget) -
             own_step(Some(true)),
         ),
         Decision::Proved { from: Some(theorem) } => {
-            let verdict =
-                format!("proved: the checker accepted that it follows from the theorem on {}", theorem.family());
-            (verdict, Exit::Success, Some(Step::of_theorem(&theorem)))
+            let verdict = format!(
+                "proved: the checker accepted that it follows from the theorem on {}",
+                reach_in_words(&theorem)
+            );
+            (verdict, Exit::Success, Some(Step::of_corollary(&theorem, &statement.claim.family)))
         }
         Decision::Refuted(refutation) => {
             (format!("refuted: {}", in_words(game, &refutation)), Exit::Unsettled, own_step(Some(false)))
@@ -117,7 +120,7 @@ fn in_words(game: &Game, refutation: &Refutation) -> String {
     match refutation {
         Refutation::Counterexample(counterexample) => {
             let source = match &counterexample.source {
-                Source::Theorem(family) => format!("the theorem on {family}"),
+                Source::Theorem(reach) => format!("the theorem on {reach}"),
                 Source::Exhaustive | Source::Sample => "a table".to_owned(),
             };
             format!("{} (by {source})", target::explain(game, counterexample))

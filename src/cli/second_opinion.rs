@@ -7,6 +7,7 @@ use crate::game::{Family, Game, Periodic};
 use crate::prove::{Opinion, Solver, SolverError, smt2_proof};
 use crate::region::Formula;
 use crate::run::claim::Statement;
+use crate::run::restate::stated_on;
 
 /// An induction step that a solver can be asked about.
 pub struct Step {
@@ -22,6 +23,13 @@ impl Step {
     pub fn of_theorem(theorem: &Theorem) -> Self {
         let (game, closed, region) = (theorem.game().clone(), theorem.family().clone(), theorem.formula().clone());
         Self { game, closed, periodic: theorem.periodic(), region, holds: Some(true) }
+    }
+
+    /// As much of `theorem` as a claim about `family` rests on. The whole may be far beyond a solver.
+    pub fn of_corollary(theorem: &Theorem, family: &Family) -> Self {
+        let closed = theorem.game().closure(family);
+        let region = stated_on(theorem, &closed);
+        Self { game: theorem.game().clone(), closed, periodic: None, region, holds: Some(true) }
     }
 
     pub fn of_statement(statement: &Statement, holds: Option<bool>) -> Option<Self> {

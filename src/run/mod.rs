@@ -1,6 +1,7 @@
 //! The discovery loop, its limits and the run folder. Knows nothing of the terminal.
 
 pub mod batch;
+mod built_in;
 pub mod claim;
 pub mod climb;
 mod corollaries;

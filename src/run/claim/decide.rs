@@ -10,7 +10,7 @@ use crate::region::{Builder, Form, Test};
 use crate::run::climb::{Climb, climb};
 use crate::run::corollaries::for_one_proof;
 use crate::run::restate::region_on;
-use crate::run::{Event, Events, Proof, RunError, Tables, deepen};
+use crate::run::{Event, Events, Proof, RunError, Tables, built_in, deepen};
 
 /// The answer to a claim about every position.
 #[derive(Clone, Debug)]
@@ -57,16 +57,14 @@ pub fn decide(
         }
         let covers =
             |theorem: &&Theorem| theorem.game().plays_like(&statement.game) && theorem.covers(&statement.claim.family);
-        Ok(
-            match known
-                .filter(covers)
-                .cloned()
-                .map_or_else(|| find_theorem(statement, tables, budget, events), |known| Ok(Ok(known)))?
-            {
-                Ok(theorem) => by_theorem(statement, theorem, budget)?,
-                Err(reason) => Decision::Undecided(reason),
-            },
-        )
+        let theorem = match known.filter(covers) {
+            Some(known) => Ok(known.clone()),
+            None => find_theorem(statement, tables, budget, events)?,
+        };
+        Ok(match theorem {
+            Ok(theorem) => by_theorem(statement, theorem, budget)?,
+            Err(reason) => Decision::Undecided(reason),
+        })
     };
     match (by_induction, by_other_means()) {
         (Some(broken @ Decision::Refuted(_)), Ok(Decision::Undecided(_)) | Err(RunError::Stopped(_))) => Ok(broken),
@@ -109,7 +107,7 @@ fn by_induction(statement: &Statement, budget: &Budget, events: Events) -> Resul
     })
 }
 
-/// A theorem on the closure of the claim's family, or why none was found.
+/// A theorem that covers the claim's family, built in or newly found, or why none was found.
 fn find_theorem(
     statement: &Statement,
     tables: &Tables,
@@ -117,6 +115,12 @@ fn find_theorem(
     events: Events,
 ) -> Result<Result<Theorem, String>, RunError> {
     let (game, closed) = (&statement.game, statement.game.closure(&statement.claim.family));
+    if let Some(entry) = built_in::about(game).find(|entry| entry.covers(&closed)) {
+        events(Event::Phase(format!("checking the certificate of the catalogue's {}", entry.name)));
+        if let Some(theorem) = entry.theorem(game, budget)? {
+            return Ok(Ok(theorem));
+        }
+    }
     events(Event::Phase(format!("looking for a theorem on {closed}")));
     let found = if game.is_heap_game() {
         let (closure, on_rung) = (Some(&closed), &|_: &_, _: &_| Ok(()));

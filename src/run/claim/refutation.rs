@@ -3,7 +3,7 @@
 use crate::budget::Budget;
 use crate::certificate::Theorem;
 use crate::game::{Family, Game, Outcome};
-use crate::run::restate::region_on;
+use crate::run::restate::{reach_in_words, region_on};
 use crate::run::{Miss, Tables};
 use crate::table::Bound;
 
@@ -27,8 +27,8 @@ pub enum Source {
     Exhaustive,
     /// A table of which only a sample was compared.
     Sample,
-    /// The theorem on this family.
-    Theorem(Family),
+    /// The theorem that reaches this far, in words.
+    Theorem(String),
 }
 
 /// Why a position has its outcome.
@@ -67,7 +67,7 @@ impl Counterexample {
         let game = theorem.game();
         let miss = Miss { outcome: Outcome::p_if(region_on(theorem, family).holds(&position)), position };
         let region = region_on(theorem, &game.closure(family));
-        let source = Source::Theorem(theorem.family().clone());
+        let source = Source::Theorem(reach_in_words(theorem));
         Self::explained(game, family, miss, source, &|option| Some(Outcome::p_if(region.holds(option))))
     }
 

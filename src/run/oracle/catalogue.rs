@@ -1,54 +1,18 @@
 //! Proved regions that answer at once: those built into the binary, and those of the user's own runs.
 //!
-//! The binary holds only the statements of the built-in theorems. A test checks the certificate of each.
+//! To answer at once, it reads only the statements of the built-in theorems. A test checks the certificate of each.
 
 use std::path::Path;
 use std::sync::Arc;
-
-use flate2::read::GzDecoder;
 
 use super::Position;
 use crate::budget::Budget;
 use crate::certificate::{Certificate, Theorem};
 use crate::game::{Family, Game, Outcome, Periodic};
 use crate::region::Formula;
+use crate::run::built_in::{self, Entry};
 use crate::run::discover::starting_point;
 use crate::run::{Events, RunError};
-
-/// A run under regions/ that holds a theorem, as build.rs embeds it.
-struct Entry {
-    name: &'static str,
-    manifest: &'static str,
-    /// A [`Scope`] as JSON.
-    scope: &'static str,
-    /// The certificate without its proofs, compressed.
-    statement: &'static [u8],
-}
-
-/// The positions that a theorem is about.
-#[derive(serde::Deserialize)]
-struct Scope {
-    family: Vec<u32>,
-    periodic: Option<Periodic>,
-}
-
-static ENTRIES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
-
-impl Entry {
-    fn game(&self) -> Option<Game> {
-        Game::from_toml(self.manifest.parse::<toml::Table>().ok()?.get("game")?.as_str()?).ok()
-    }
-
-    fn scope(&self) -> Option<(Family, Option<Periodic>)> {
-        serde_json::from_str(self.scope).ok().map(|scope: Scope| (Family::new(scope.family), scope.periodic))
-    }
-
-    fn read(&self) -> Option<Proved> {
-        let text = std::io::read_to_string(GzDecoder::new(self.statement)).ok()?;
-        let Certificate { family, periodic, formula, .. } = Certificate::from_text(&text).ok()?;
-        Some(Proved { origin: format!("the catalogue's {}", self.name), family, periodic, formula })
-    }
-}
 
 /// A proved region, and where it was found.
 #[derive(Debug, PartialEq, Eq)]
@@ -60,6 +24,11 @@ pub struct Proved {
 }
 
 impl Proved {
+    fn read(entry: &Entry) -> Option<Self> {
+        let Certificate { family, periodic, formula, .. } = entry.statement()?;
+        Some(Self { origin: format!("the catalogue's {}", entry.name), family, periodic, formula })
+    }
+
     fn of(theorem: &Theorem, origin: String) -> Self {
         Self {
             origin,
@@ -84,9 +53,8 @@ pub struct Catalogue {
 impl Catalogue {
     /// The built-in theorems whose rules and convention are those of `game`.
     pub fn built_in(game: &Game) -> Self {
-        let about_game = |entry: &&Entry| entry.game().is_some_and(|other| other.plays_like(game));
         let scoped = |entry: &'static Entry| entry.scope().map(|(family, periodic)| (family, periodic, entry));
-        Self { read: Vec::new(), unread: ENTRIES.iter().filter(about_game).filter_map(scoped).collect() }
+        Self { read: Vec::new(), unread: built_in::about(game).filter_map(scoped).collect() }
     }
 
     pub fn empty() -> Self {
@@ -112,7 +80,7 @@ impl Catalogue {
             return Some(Arc::clone(proved));
         }
         let index = self.unread.iter().position(|(family, periodic, _)| covers(family, *periodic))?;
-        self.read.push(Arc::new(self.unread.remove(index).2.read()?));
+        self.read.push(Arc::new(Proved::read(self.unread.remove(index).2)?));
         self.read.last().cloned()
     }
 }
@@ -123,14 +91,10 @@ mod tests {
 
     #[test]
     fn every_built_in_theorem_is_what_its_certificate_proves() {
-        for entry in ENTRIES {
-            let run = Path::new(env!("CARGO_MANIFEST_DIR")).join("regions").join(entry.name);
-            let packed = std::fs::File::open(run.join("certificates/theorem.json.gz")).unwrap();
-            let certificate =
-                Certificate::from_text(&std::io::read_to_string(GzDecoder::new(packed)).unwrap()).unwrap();
-            let theorem = crate::certificate::check(&entry.game().unwrap(), &certificate, &Budget::unlimited());
-            let theorem = theorem.unwrap_or_else(|rejection| panic!("{}: {rejection}", entry.name));
-            let built_in = entry.read().unwrap();
+        for entry in built_in::ENTRIES {
+            let theorem = entry.theorem(&entry.game().unwrap(), &Budget::unlimited()).unwrap();
+            let theorem = theorem.unwrap_or_else(|| panic!("the checker rejects {}", entry.name));
+            let built_in = Proved::read(entry).unwrap();
             assert_eq!(entry.scope(), Some((theorem.family().clone(), theorem.periodic())), "{}", entry.name);
             assert!(built_in == Proved::of(&theorem, built_in.origin.clone()), "{}", entry.name);
 

@@ -1,6 +1,9 @@
 //! `check` and `prove` on users' own claims.
 
-use super::{Desk, ONES_AND_TWOS};
+use std::os::unix::fs::PermissionsExt;
+
+use super::{Desk, ONES_AND_TWOS, assert_says, read};
+use crate::desk::Output;
 
 #[test]
 fn a_true_claim_holds_and_is_proved() {
@@ -10,6 +13,27 @@ fn a_true_claim_holds_and_is_proved() {
     desk.expect(0, "prove beans --family 2 --parity 0 --claim 'n2 >= 1'").says("follows from the theorem");
     desk.expect(0, "prove nim:2 --claim 'x1 = x2'").says("normal play");
     desk.expect(0, "prove graph:P2 --start 0 --claim 'w1 = 0'").says("token at 0");
+}
+
+#[test]
+fn a_claim_is_decided_by_a_built_in_theorem_if_one_covers_it_and_else_by_a_new_one() {
+    let desk = Desk::new();
+    let built_in = desk.expect(0, "prove beans --family 2.6.10.12 --parity 1000 --claim false");
+    assert!(!built_in.says("follows from the theorem").complains("the catalogue's beans-").err.contains("looking for"));
+    desk.expect(1, "prove beans --family 2.12 --parity 10 --claim 'n2 = 5000001'").says("is N, not P");
+    desk.expect(0, "prove 0.123 --family 2 --claim 'n2 odd and n2 even'").says("the theorem on every heap size");
+    let fresh = desk.expect(0, "prove beans --normal --family 2 --claim 'n2 even'").complains("looking for a theorem");
+    assert!(!fresh.err.contains("catalogue"));
+}
+
+#[test]
+fn a_solver_is_asked_only_about_the_closure_of_a_claim() {
+    let desk = Desk::new();
+    desk.write("z3", "#!/bin/sh\n/bin/cat >query.smt2\necho unsat\n");
+    std::fs::set_permissions(desk.path("z3"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = desk.command("prove beans --family 2 --parity 0 --claim 'n2 >= 1' --solver z3");
+    Output::from(command.env("PATH", desk.path("")).output().unwrap()).says("(agrees)");
+    assert_says(&read(&desk.path("query.smt2")), &["(define-fun is_p ((n1 Int) (n2 Int)) Bool"]);
 }
 
 #[test]
