@@ -96,8 +96,7 @@ struct Work<'a> {
 impl Work<'_> {
     fn alone(&self) -> Result<(), RunError> {
         let Self { session, job, .. } = self;
-        self.start.map_or(Ok(()), |start| session.adopt(start))?;
-        session.tolerate(session.check_edits(self.fitting()))?;
+        self.take_stock()?;
         let frame = session.folder.topic().frame(None);
         let is_timed = session.budget.time_left().is_some();
         let is_heap = job.game.is_heap_game();
@@ -147,13 +146,20 @@ impl Work<'_> {
             return Ok(());
         };
         session.note(format!("all {count} shards have finished their shares"));
-        self.start.map_or(Ok(()), |start| session.adopt(start))?;
-        session.tolerate(session.check_edits(self.fitting()))?;
+        self.take_stock()?;
         if job.prove {
             self.seek_theorem(1.0)?;
             session.tolerate(session.draw_corollaries(IfWrong::Replace))?;
         }
         Ok(())
+    }
+
+    /// Brings in what the run starts from: the theorem of another run, its reductions, and the user's edits.
+    fn take_stock(&self) -> Result<(), RunError> {
+        let session = self.session;
+        self.start.map_or(Ok(()), |start| session.adopt(start))?;
+        session.list_reductions(&self.share_of_time(0.1))?;
+        session.tolerate(session.check_edits(self.fitting()))
     }
 
     fn fitting(&self) -> Fitting<'_> {

@@ -30,6 +30,25 @@ impl Session<'_> {
         self.folder.append(&[progress_entry(ProofProgress { stopped: None, ..other.frame.proof.clone() }, false)])
     }
 
+    /// Looks for the reductions of a theorem that has none on record, as when a limit ended the climb that proved it.
+    pub fn list_reductions(&self, budget: &Budget) -> Result<(), RunError> {
+        let state = self.state()?;
+        let is_bare = |proof: &&Proof| proof.theorem.game().is_heap_game() && state.frame.proof.reductions.is_empty();
+        let Some(proof) = state.proof.as_deref().filter(is_bare) else { return Ok(()) };
+        (self.events)(Event::Phase("looking for reductions".to_owned()));
+        // A climb that starts at its goal proves no rung, and only draws the reductions.
+        let (game, closure, start) = (proof.theorem.game(), Some(proof.theorem.family()), Some(proof.clone()));
+        let (tables, events, on_rung) = (&self.tables, self.events, &|_: &_, _: &_| Ok(()));
+        let reductions = climb(&Climb { game, closure, max_size: None, start, tables, budget, events, on_rung })?
+            .progress
+            .reductions;
+        if reductions.is_empty() {
+            return Ok(());
+        }
+        let progress = ProofProgress { reductions, ..state.frame.proof.clone() };
+        self.folder.append(&[progress_entry(progress, state.proof_exhausted)])
+    }
+
     /// Seeks a theorem on the closure of the family, unless there is one or the same effort has already failed.
     pub fn seek_theorem(&self, max_size: Option<u64>, if_wrong: IfWrong, budget: &Budget) -> Result<(), RunError> {
         let state = self.state()?;
@@ -83,7 +102,11 @@ impl Session<'_> {
         };
         let (start, tables, events) = (state.proof.as_deref().cloned(), &self.tables, self.events);
         let closure = closure.as_ref();
-        let summit = climb(&Climb { game, closure, max_size, start, tables, budget, events, on_rung: &on_rung })?;
+        let mut summit = climb(&Climb { game, closure, max_size, start, tables, budget, events, on_rung: &on_rung })?;
+        // A climb that a limit ends has no time left for reductions, and those of an unchanged theorem still hold.
+        if summit.progress.rungs.is_empty() && summit.progress.reductions.len() < state.frame.proof.reductions.len() {
+            summit.progress.reductions = state.frame.proof.reductions.clone();
+        }
 
         let stop = summit.stop.filter(|&stop| stop != Stop::Work);
         let exhausted = !summit.complete && stop.is_none() && max_size.is_none();

@@ -44,6 +44,17 @@ fn a_run_builds_on_another_of_the_same_game_only() {
 }
 
 #[test]
+fn a_theorem_that_comes_without_reductions_gets_them() {
+    let desk = Desk::new();
+    desk.expect(0, "discover beans --family 1..4 --out low");
+    desk.edit("low/journal", |text| text.split_inclusive('\n').filter(|line| !line.contains(r#"{"proof":"#)).collect());
+    desk.expect(0, "export low --format json").says(r#""reductions":[]"#);
+    for arguments in ["1..4 --out same --from low", "2.6 --no-prove --out wider --from low", "1..4 --out low"] {
+        desk.expect(0, &format!("discover beans --family {arguments}")).says("beside heaps up to 4: 1^2 -> 0");
+    }
+}
+
+#[test]
 fn a_folder_made_for_something_else_is_refused_and_left_as_it_is() {
     let desk = Desk::new();
     desk.expect(0, "discover beans --family 1..2 --out run");
