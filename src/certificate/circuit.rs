@@ -6,24 +6,17 @@ use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
 use hashbrown::HashMap;
 
+use super::gates::{FALSE, Gates, Literal, MOST_PROPOSITIONS, TRUE};
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
 use super::rejection::Pulse;
 use super::{Quotient, Rejection};
 use crate::region::{Formula, Linear, Node};
 
-/// `2 k` says that proposition `k` is true, and `2 k + 1` that it is false.
-pub type Literal = u32;
-const TRUE: Literal = 0;
-const FALSE: Literal = 1;
-
-const MOST_PROPOSITIONS: usize = 1 << 26;
-
 pub struct Circuit {
-    /// For each proposition that is an inequality, that inequality. The first is `0 >= 0`.
-    pub inequalities: Vec<Option<Linear>>,
-    pub clauses: Vec<Vec<Literal>>,
+    pub gates: Gates,
+    /// The inequality of each literal that affirms one. That of [`TRUE`] is `0 >= 0`.
+    pub inequalities: HashMap<Literal, Linear>,
     thresholds: BTreeMap<Linear, BTreeMap<IBig, Literal>>,
-    conjunctions: HashMap<Vec<Literal>, Literal>,
     /// For each dividend and divisor of a quotient, the remainder.
     remainders: HashMap<(Linear, u64), Linear>,
 }
@@ -31,10 +24,9 @@ pub struct Circuit {
 impl Circuit {
     pub fn new(obligation: &Obligation, quotients: &[Quotient], pulse: &mut Pulse) -> Result<Self, Rejection> {
         let mut this = Self {
-            inequalities: vec![Some(Linear::default())],
-            clauses: vec![vec![TRUE]],
+            gates: Gates::after(1),
+            inequalities: [(TRUE, Linear::default())].into(),
             thresholds: BTreeMap::new(),
-            conjunctions: HashMap::new(),
             remainders: HashMap::new(),
         };
         for (variable, Quotient { dividend, divisor }) in (obligation.variables..).zip(quotients) {
@@ -46,14 +38,14 @@ impl Circuit {
             let largest = divisor.checked_sub(1).ok_or(Rejection::BadQuotient)?;
             let remainder = dividend.clone().plus_times(-i128::from(*divisor), &Linear::variable(variable));
             let bounds = [remainder.clone(), remainder.times(-1).plus(largest)].map(|bound| this.inequality(bound));
-            this.clauses.extend(bounds.map(|literal| vec![literal]));
+            this.gates.clauses.extend(bounds.map(|literal| vec![literal]));
             this.remainders.insert((dividend.clone(), *divisor), remainder);
         }
         let root = this.condition(&obligation.condition, &obligation.region, pulse)?;
-        this.clauses.push(vec![root]);
+        this.gates.clauses.push(vec![root]);
         for rising in this.thresholds.values() {
             let neighbours = rising.values().zip(rising.values().skip(1));
-            this.clauses.extend(neighbours.map(|(&lower, &higher)| vec![lower, higher ^ 1]));
+            this.gates.clauses.extend(neighbours.map(|(&lower, &higher)| vec![lower, higher ^ 1]));
         }
         Ok(this)
     }
@@ -63,8 +55,8 @@ impl Circuit {
             parts.iter().map(|part| self.condition(part, region, pulse)).collect()
         };
         Ok(match condition {
-            Condition::All(parts) => each(parts).map(|parts| self.and(parts))?,
-            Condition::Any(parts) => each(parts).map(|parts| self.or(parts))?,
+            Condition::All(parts) => each(parts).map(|parts| self.gates.and(parts))?,
+            Condition::Any(parts) => each(parts).map(|parts| self.gates.or(parts))?,
             Condition::NonNegative(inequality) => self.inequality(inequality.clone()),
             Condition::Region(image, holds) => self.formula(region, image, pulse)? ^ Literal::from(!holds),
         })
@@ -74,7 +66,7 @@ impl Circuit {
         let mut built: Vec<Literal> = Vec::new();
         for node in formula.nodes() {
             pulse.tick(16)?;
-            if self.inequalities.len() > MOST_PROPOSITIONS {
+            if self.gates.propositions > MOST_PROPOSITIONS {
                 return Err(Rejection::TooLarge);
             }
             let operands: Vec<Literal> = node.operands().iter().map(|&operand| built[operand]).collect();
@@ -82,12 +74,12 @@ impl Circuit {
                 Node::Constant(value) => Literal::from(!value),
                 Node::Atom(atom) => self.atom(meaning(Linear::from(&atom.form).substitute(image), atom.test))?,
                 Node::Not(_) => operands[0] ^ 1,
-                Node::And(_) => self.and(operands),
-                Node::Or(_) => self.or(operands),
+                Node::And(_) => self.gates.and(operands),
+                Node::Or(_) => self.gates.or(operands),
                 Node::If(_) => {
                     let cases = [[operands[0], operands[1]], [operands[0] ^ 1, operands[2]]];
-                    let cases = cases.map(|case| self.and(case.to_vec()));
-                    self.or(cases.to_vec())
+                    let cases = cases.map(|case| self.gates.and(case.to_vec()));
+                    self.gates.or(cases.to_vec())
                 }
             });
         }
@@ -105,7 +97,7 @@ impl Circuit {
             }
         };
         let bounds = bounds.into_iter().map(|bound| self.inequality(bound)).collect();
-        Ok(self.and(bounds))
+        Ok(self.gates.and(bounds))
     }
 
     fn inequality(&mut self, inequality: Linear) -> Literal {
@@ -114,31 +106,10 @@ impl Circuit {
         }
         let (form, bound, holds) = inequality.threshold();
         let literal = self.thresholds.entry(form.clone()).or_default().entry(bound).or_insert_with_key(|bound| {
-            self.inequalities.push(Some(form.plus(-bound)));
-            2 * (self.inequalities.len() as Literal - 1)
+            let literal = self.gates.fresh();
+            self.inequalities.insert(literal, form.plus(-bound));
+            literal
         });
         *literal ^ Literal::from(!holds)
-    }
-
-    fn or(&mut self, operands: Vec<Literal>) -> Literal {
-        self.and(operands.into_iter().map(|operand| operand ^ 1).collect()) ^ 1
-    }
-
-    fn and(&mut self, mut operands: Vec<Literal>) -> Literal {
-        operands.retain(|&operand| operand != TRUE);
-        operands.sort_unstable();
-        operands.dedup();
-        match operands[..] {
-            [] => TRUE,
-            [FALSE, ..] => FALSE,
-            [only] => only,
-            _ => *self.conjunctions.entry(operands).or_insert_with_key(|operands| {
-                let gate = 2 * self.inequalities.len() as Literal;
-                self.inequalities.push(None);
-                self.clauses.extend(operands.iter().map(|&operand| vec![gate ^ 1, operand]));
-                self.clauses.push(operands.iter().map(|operand| operand ^ 1).chain([gate]).collect());
-                gate
-            }),
-        }
     }
 }

@@ -41,6 +41,29 @@ pub enum Proof {
     Diagram { axes: Vec<Axis>, tactics: Vec<Tactic> },
     /// Each clause follows from the obligation and the clauses before it, and together they are contradictory.
     Clauses { quotients: Vec<Quotient>, clauses: Vec<Clause> },
+    /// No point is in any of the cases. The last assumes nothing, and may use that of the others.
+    Cases { scales: Vec<Scale>, parities: Vec<Vec<usize>>, cases: Vec<Case> },
+}
+
+/// A form, with a proposition `form >= k` for each `k` from `least` to `most`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scale {
+    pub form: Linear,
+    pub least: i32,
+    pub most: i32,
+}
+
+/// Evidence that no point satisfies both the obligation and the literals in `assumed`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub assumed: Vec<u32>,
+    /// The images at which the region is spelt out, numbered as they first occur in the obligation.
+    pub opened: Vec<usize>,
+    /// Combinations of scales. Each, less the same combination written in variables, is 0 at every point.
+    pub balances: Vec<Linear>,
+    pub clauses: Vec<Clause>,
 }
 
 /// One level of a diagram. It reads the value of `form`, and its residue by `modulus`.

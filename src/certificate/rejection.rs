@@ -41,11 +41,14 @@ pub enum Rejection {
     /// The axes cannot express an atom, a move or a lemma.
     #[error("the axes of the diagram do not fit the region and the moves")]
     BadAxes,
+    /// The scales cannot express an atom, a move or a balance.
+    #[error("the scales of the cases do not fit the region and the moves")]
+    BadScales,
     /// A tactic does not apply to its case, or there is no case left for it.
     #[error("a tactic does not apply")]
     BadTactic,
-    /// A case is still open after all tactics.
-    #[error("the tactics leave a case open")]
+    /// A case is still open at the end of the proof.
+    #[error("the proof leaves a case open")]
     OpenCase,
     /// A quotient divides by zero, or a congruence has no quotient.
     #[error("a quotient is missing or divides by zero")]

@@ -7,7 +7,8 @@ use super::{Certificate, Corollary, Proof, Witness};
 use crate::game::{Family, Periodic};
 use crate::region::{Builder, Form, Formula, Node, Test};
 
-const VERSION: u32 = 1;
+/// Version 2 adds proofs by cases to version 1.
+const VERSION: u32 = 2;
 
 /// The most variables that a saved region may speak of.
 const MOST_VARIABLES: usize = 1 << 16;
@@ -20,7 +21,7 @@ pub enum FormatError {
     #[error("the certificate is damaged: {0}")]
     Syntax(String),
     /// It was written in a version of the format that this program does not know.
-    #[error("the certificate has format version {0}, and this nimstrata reads version {VERSION}; upgrade nimstrata")]
+    #[error("the certificate has format version {0}, and this nimstrata reads up to {VERSION}; upgrade nimstrata")]
     Version(u32),
     /// The node of the region with this number is impossible.
     #[error("the certificate is damaged: node {0} of its region is not valid")]
@@ -110,7 +111,7 @@ fn read<T: DeserializeOwned>(text: &str) -> Result<T, FormatError> {
     let text = text.trim_start_matches('\u{feff}');
     let damaged = |error: serde_json::Error| FormatError::Syntax(error.to_string());
     match serde_json::from_str::<Header>(text).map_err(damaged)?.version {
-        VERSION => serde_json::from_str(text).map_err(damaged),
+        1..=VERSION => serde_json::from_str(text).map_err(damaged),
         other => Err(FormatError::Version(other)),
     }
 }

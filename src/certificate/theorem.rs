@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::obligation::{Merged, Obligation, vector_step};
 use super::rules::{self, Moves, variable_of};
-use super::{Certificate, Corollary, Proof, Rejection, clauses, tactics};
+use super::{Certificate, Corollary, Proof, Rejection, cases, clauses, tactics};
 use crate::budget::Budget;
 use crate::game::{Family, Game, Kind, Pattern, Periodic, Split};
 use crate::region::{Builder, Form, Formula, Test};
@@ -58,6 +58,7 @@ fn meets(obligation: &Obligation, proof: &Proof, budget: &Budget) -> Result<(), 
     match proof {
         Proof::Diagram { axes, tactics } => tactics::check(obligation, axes, tactics, budget),
         Proof::Clauses { quotients, clauses } => clauses::check(obligation, quotients, clauses, budget),
+        Proof::Cases { scales, parities, cases } => cases::check(obligation, (scales, parities), cases, budget),
     }
 }
 

@@ -1,9 +1,10 @@
 //! A game and a region in, a certificate or a counterexample out. Does not know how the region was found.
 //!
-//! The induction step becomes a few [`query::Query`]s, each of which asks for a point that breaks it. Decision diagrams
-//! (`diagram`) answer the queries of games with fixed moves, and clause learning (`clauses`) the rest. The queries are
-//! written out here a second time, on purpose: a mistake must be made twice before the checker accepts it.
+//! The induction step becomes a few [`query::Query`]s, each of which asks for a point that breaks it. Games with fixed
+//! moves go to decision diagrams (`diagram`), or to `cases` if the region has many forms, and the rest to `clauses`. The
+//! queries are written out here a second time, on purpose: a mistake must be made twice before the checker accepts it.
 
+mod cases;
 mod clauses;
 mod consequence;
 mod diagram;

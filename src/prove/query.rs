@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::verdict::Meter;
-use super::{Undecided, clauses, diagram};
+use super::{Undecided, cases, clauses, diagram};
 use crate::certificate::Proof;
 use crate::region::{Atom, Form, Formula, Linear, Test};
 
@@ -59,17 +59,24 @@ pub enum Answer {
 }
 
 impl Query<'_> {
-    /// Tries the method that suits the region, and then the other.
+    /// Tries the methods that suit the region, the likeliest first.
     pub fn answer(&self, meter: &mut Meter) -> Result<Answer, Undecided> {
-        let methods = [diagram::answer, |query: &Query, meter: &mut Meter| clauses::answer(query, None, meter)];
-        let first = usize::from(!diagram::suits(self));
-        match methods[first](self, meter) {
-            Err(reason @ (Undecided::TooLarge | Undecided::TooManyCases | Undecided::FarCounterexample)) => {
-                methods[1 - first](self, meter)
-                    .map_err(|other| if other == Undecided::TooLarge { reason } else { other })
-            }
-            answer => answer,
+        let mut methods = vec![diagram::answer, |query: &Query, meter: &mut Meter| clauses::answer(query, None, meter)];
+        if !diagram::suits(self) {
+            methods.reverse();
         }
+        if cases::suits(self) {
+            methods.insert(0, cases::answer);
+        }
+        let mut reason = Undecided::TooLarge;
+        for method in methods {
+            match method(self, meter) {
+                Err(Undecided::TooLarge) => {}
+                Err(other @ (Undecided::TooManyCases | Undecided::FarCounterexample)) => reason = other,
+                answer => return answer,
+            }
+        }
+        Err(reason)
     }
 }
 

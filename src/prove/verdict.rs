@@ -71,6 +71,10 @@ impl<'a> Meter<'a> {
         Self { budget, unpaid: 0, spent: 0, limit: u64::MAX }
     }
 
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+
     #[inline]
     pub fn spend(&mut self, units: usize) -> Result<(), Undecided> {
         self.unpaid += units as u64;
