@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::Rejection;
 use super::gates::{FALSE, Literal};
+use super::rejection::Pulse;
 use super::scales::{Scales, Side};
 use crate::region::Linear;
 
@@ -24,9 +25,11 @@ pub struct Balances<'a> {
 }
 
 impl<'a> Balances<'a> {
-    pub fn new(scales: &'a Scales, combinations: &[Linear]) -> Result<Self, Rejection> {
-        let sums =
-            combinations.iter().map(|combination| scales.identity(combination)).collect::<Result<Vec<_>, _>>()?;
+    pub fn new(scales: &'a Scales, combinations: &[Linear], pulse: &mut Pulse) -> Result<Self, Rejection> {
+        let sums = combinations
+            .iter()
+            .map(|combination| scales.identity(combination, pulse))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut users = vec![Vec::new(); scales.sides()];
         for (number, sum) in sums.iter().enumerate() {
             sum.iter().for_each(|&(side, _)| users[side].push(number));
@@ -37,13 +40,14 @@ impl<'a> Balances<'a> {
     }
 
     /// Takes in that `literal` is true.
-    pub fn notice(&mut self, literal: Literal) {
-        let Some((side, most)) = self.scales.ceiling(literal) else { return };
+    pub fn notice(&mut self, literal: Literal, pulse: &mut Pulse) -> Result<(), Rejection> {
+        let Some((side, most)) = self.scales.ceiling(literal) else { return Ok(()) };
         if self.ceilings[side].is_none_or(|ceiling| most < ceiling) {
             self.trail.push((side, self.ceilings[side].replace(most)));
             let is_new = |sum: &&usize| !std::mem::replace(&mut self.is_waiting[**sum], true);
             self.waiting.extend(self.users[side].iter().filter(is_new));
         }
+        Ok(pulse.tick(self.users[side].len())?)
     }
 
     pub fn mark(&self) -> usize {

@@ -3,6 +3,7 @@
 //! Every proposition has a meaning at every point, and every clause is true at each point that satisfies the obligation
 //! and the assumptions. The proposition of an image that a case does not open keeps its meaning, but no clause uses it.
 
+use dashu_int::IBig;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
@@ -79,6 +80,7 @@ impl<'a> Common<'a> {
         Ok(match condition {
             Condition::All(parts) => each(parts).map(|parts| self.gates.and(parts))?,
             Condition::Any(parts) => each(parts).map(|parts| self.gates.or(parts))?,
+            Condition::NonNegative(number) if number.is_constant() => Literal::from(number.constant < IBig::ZERO),
             Condition::NonNegative(inequality) => {
                 let readings = self.scales.read(Meaning::Bounds(vec![inequality.clone()]))?;
                 self.scales.literal(&readings[0], &self.scales.shift(&Image::new())?)?
@@ -106,9 +108,13 @@ impl<'a> Common<'a> {
         }
         gates.clauses.extend(closed.iter().map(|case| case.assumed.iter().map(|literal| literal ^ 1).collect()));
         known.take(&mut gates, pulse)?;
-        pulse.tick(16 * case.balances.len())?;
-        known.weigh_with(Balances::new(self.scales, &case.balances)?, pulse)?;
-        known.follow(&case.clauses, |literals| self.scales.facts(literals), self.obligation.naturals, pulse)
+        known.weigh_with(Balances::new(self.scales, &case.balances, pulse)?, pulse)?;
+        known.follow(
+            &case.clauses,
+            |literals, pulse| self.scales.facts(literals, pulse),
+            self.obligation.naturals,
+            pulse,
+        )
     }
 
     /// The literal of the region at a shifted point. Only the nodes that matter, given what is `known`, become gates.

@@ -18,9 +18,10 @@ pub fn check(
     let Circuit { mut gates, inequalities, .. } = Circuit::new(obligation, quotients, pulse)?;
     let mut known = Propagator::default();
     known.take(&mut gates, pulse)?;
-    let fact = |&literal: &Literal| {
+    let fact = |literal: Literal, pulse: &mut Pulse| {
         let inequality = inequalities.get(&(literal & !1)).ok_or(Rejection::UnknownLiteral)?;
-        Ok(if literal % 2 == 0 { inequality.clone() } else { inequality.negation() })
+        pulse.tick(16 + inequality.terms().len())?;
+        Ok(if literal.is_multiple_of(2) { inequality.clone() } else { inequality.negation() })
     };
-    known.follow(clauses, |literals| literals.iter().map(fact).collect(), obligation.naturals, pulse)
+    known.follow(clauses, |all, pulse| all.iter().map(|&each| fact(each, pulse)).collect(), obligation.naturals, pulse)
 }

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::rules::Options;
 use super::{Rejection, Witness};
+use crate::budget::Budget;
 use crate::game::{Convention, Move};
 use crate::region::{Form, Formula, Linear, Test};
 
@@ -89,15 +90,22 @@ impl Merged {
     }
 
     /// The two obligations of a heap game. A class that is not empty may consist of any of its heaps.
-    pub fn heap_step(&self, heaps: &BTreeSet<(usize, Options)>, convention: Convention) -> Vec<Obligation> {
+    pub fn heap_step(
+        &self,
+        heaps: &BTreeSet<(usize, Options)>,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Vec<Obligation>, Rejection> {
         let mut members = vec![BTreeSet::<BTreeSet<Image>>::new(); self.classes];
         for (heap, options) in heaps {
+            budget.check()?;
             members[self.class_of[*heap]].insert(options.iter().map(|left| self.image(&[*heap], left)).collect());
         }
         let (mut wrongly_p, mut can_be_stuck) = (Vec::new(), Vec::new());
         let (mut wrongly_n, mut can_move) = (vec![Region(Image::new(), false)], Vec::new());
         let loses = |options: &BTreeSet<Image>| All(options.iter().map(|image| Region(image.clone(), false)).collect());
         for (class, members) in members.iter().enumerate() {
+            budget.check()?;
             let present = Linear::variable(class).plus(-1);
             let (absent, present) = (NonNegative(present.negation()), NonNegative(present));
             let options: BTreeSet<_> = members.iter().flatten().cloned().collect();
@@ -114,7 +122,10 @@ impl Merged {
             wrongly_p.push(All(can_be_stuck));
             wrongly_n.push(Any(can_move));
         }
-        vec![self.obligation(All(vec![Region(Image::new(), true), Any(wrongly_p)])), self.obligation(All(wrongly_n))]
+        Ok(vec![
+            self.obligation(All(vec![Region(Image::new(), true), Any(wrongly_p)])),
+            self.obligation(All(wrongly_n)),
+        ])
     }
 }
 

@@ -37,7 +37,7 @@ impl<'a> Propagator<'a> {
 
     /// From now on, propagation uses `balances` too.
     pub fn weigh_with(&mut self, mut balances: Balances<'a>, pulse: &mut Pulse) -> Result<(), Rejection> {
-        self.trail.iter().for_each(|&literal| balances.notice(literal));
+        self.trail.iter().try_for_each(|&literal| balances.notice(literal, pulse))?;
         self.balances = Some(balances);
         self.contradictory |= self.leads_to_conflict(&[], pulse)?;
         Ok(())
@@ -53,14 +53,14 @@ impl<'a> Propagator<'a> {
     pub fn follow(
         mut self,
         clauses: &[Clause],
-        facts: impl Fn(&[Literal]) -> Result<Vec<Linear>, Rejection>,
+        facts: impl Fn(&[Literal], &mut Pulse) -> Result<Vec<Linear>, Rejection>,
         naturals: usize,
         pulse: &mut Pulse,
     ) -> Result<(), Rejection> {
         for (number, Clause(literals, refutation)) in clauses.iter().enumerate() {
             self.knows(literals)?;
             if !refutation.is_empty() {
-                arithmetic::refute(facts(literals)?, naturals, refutation, pulse)?;
+                arithmetic::refute(facts(literals, pulse)?, naturals, refutation, pulse)?;
             } else if !self.excludes(literals, pulse)? {
                 return Err(Rejection::DoesNotFollow(number));
             }
@@ -77,6 +77,7 @@ impl<'a> Propagator<'a> {
 
     /// Records that one of the literals of `clause` is true.
     pub fn add(&mut self, mut clause: Vec<Literal>, pulse: &mut Pulse) -> Result<(), Rejection> {
+        pulse.tick(clause.len())?;
         clause.retain(|&literal| !self.is_true[literal as usize ^ 1]);
         clause.sort_unstable();
         clause.dedup();
@@ -112,9 +113,8 @@ impl<'a> Propagator<'a> {
             }
             while let Some(&literal) = self.trail.get(next) {
                 next += 1;
-                pulse.tick(1 + self.watching[literal as usize ^ 1].len())?;
-                self.balances.iter_mut().for_each(|balances| balances.notice(literal));
-                if !self.survives_without(literal ^ 1) {
+                self.balances.iter_mut().try_for_each(|balances| balances.notice(literal, pulse))?;
+                if !self.survives_without(literal ^ 1, pulse)? {
                     return Ok(true);
                 }
             }
@@ -126,7 +126,8 @@ impl<'a> Propagator<'a> {
     }
 
     /// Visits the clauses that watch `failed`, which has become false. Says whether each can still hold.
-    fn survives_without(&mut self, failed: Literal) -> bool {
+    fn survives_without(&mut self, failed: Literal, pulse: &mut Pulse) -> Result<bool, Rejection> {
+        pulse.tick(1 + self.watching[failed as usize].len())?;
         for place in (0..self.watching[failed as usize].len()).rev() {
             let watch = self.watching[failed as usize][place];
             if self.is_true[watch.member as usize] {
@@ -140,15 +141,16 @@ impl<'a> Propagator<'a> {
             if self.is_true[other as usize] {
                 continue;
             }
+            pulse.tick(clause.len())?;
             if let Some(open) = (2..clause.len()).find(|&index| !self.is_true[clause[index] as usize ^ 1]) {
                 clause.swap(1, open);
                 self.watching[failed as usize].swap_remove(place);
                 self.watching[clause[1] as usize].push(Watch { member: other, ..watch });
             } else if !self.assume(other) {
-                return false;
+                return Ok(false);
             }
         }
-        true
+        Ok(true)
     }
 
     /// Makes `literal` true, unless it is false already.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dashu_int::IBig;
 use hashbrown::HashMap;
 
 use super::gates::{FALSE, Literal, TRUE};
@@ -11,7 +12,7 @@ use super::{Rejection, Scale};
 use crate::region::Linear;
 
 const MOST_SCALES: usize = 1 << 10;
-const MOST_THRESHOLDS: i64 = 1 << 12;
+const MOST_THRESHOLDS: i64 = 1 << 7;
 
 /// Side `2 s` is the form of scale `s`, and side `2 s + 1` is its negative.
 pub type Side = usize;
@@ -173,7 +174,7 @@ impl Scales {
         }
         let along = |scale: &Scale| {
             let parts = changes.iter().map(|(at, change)| scale.form.coefficient(*at) * &change.constant);
-            i32::try_from(parts.sum::<dashu_int::IBig>()).map(i64::from).map_err(|_| Rejection::TooLarge)
+            i32::try_from(parts.sum::<IBig>()).map(i64::from).map_err(|_| Rejection::TooLarge)
         };
         self.scales.iter().map(along).collect::<Result<_, _>>().map(Shift)
     }
@@ -191,13 +192,12 @@ impl Scales {
     }
 
     /// `combination` of scales, less the same combination written in variables, as sides with positive weights.
-    pub fn identity(&self, combination: &Linear) -> Result<Vec<(Side, i64)>, Rejection> {
+    pub fn identity(&self, combination: &Linear, pulse: &mut Pulse) -> Result<Vec<(Side, i64)>, Rejection> {
         if !(combination.is_over(self.scales.len()) && combination.constant.is_zero()) {
             return Err(Rejection::BadScales);
         }
-        let less = |sum: Linear, (scale, weight): (usize, _)| {
-            sum.plus_times(-dashu_int::IBig::clone(weight), &self.scales[scale].form)
-        };
+        pulse.tick(16 + combination.terms().len() * self.variables)?;
+        let less = |sum: Linear, (scale, weight): (usize, &IBig)| sum.plus_times(-weight, &self.scales[scale].form);
         let term = |(scale, weight)| {
             let weight = i64::from(i16::try_from(weight).map_err(|_| Rejection::TooLarge)?);
             Ok((2 * scale + usize::from(weight < 0), weight.abs()))
@@ -207,9 +207,10 @@ impl Scales {
 
     /// An inequality for each of `literals`. The parity of a variable gives `0 >= 0`, and in all the others it replaces
     /// that variable by twice itself plus the parity.
-    pub fn facts(&self, literals: &[Literal]) -> Result<Vec<Linear>, Rejection> {
+    pub fn facts(&self, literals: &[Literal], pulse: &mut Pulse) -> Result<Vec<Linear>, Rejection> {
         let (mut facts, mut halved) = (Vec::new(), Image::new());
         for &literal in literals {
+            pulse.tick(16 + self.variables)?;
             facts.push(match self.ceiling(literal) {
                 Some((side, most)) => self.scales[side / 2].form.times(if side % 2 == 0 { -1 } else { 1 }).plus(most),
                 None => {
@@ -220,7 +221,7 @@ impl Scales {
                 }
             });
         }
-        Ok(facts.iter().map(|fact| fact.substitute(&halved)).collect())
+        facts.into_iter().map(|fact| Ok(pulse.tick(self.variables).map(|()| fact.substitute(&halved))?)).collect()
     }
 }
 

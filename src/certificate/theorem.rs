@@ -36,7 +36,7 @@ pub fn check(game: &Game, certificate: &Certificate, budget: &Budget) -> Result<
     is_over(formula, variables)?;
     let obligations = match &moves {
         Moves::Heap(_) if !witnesses.is_empty() => return Err(Rejection::BadWitness),
-        Moves::Heap(heaps) => Merged::new(formula, variables).heap_step(heaps, game.convention),
+        Moves::Heap(heaps) => Merged::new(formula, variables).heap_step(heaps, game.convention, budget)?,
         Moves::Vector(moves) => {
             let mut all = Vec::new();
             for place in game.token_places().map_or(vec![None], |vertices| (0..vertices).map(Some).collect()) {

@@ -78,6 +78,7 @@ impl Scales {
         let asked = asked.copied().unique().collect_vec();
         for leaf in query.goal.leaves() {
             match leaf {
+                Goal::Holds(number) if number.is_constant() => {}
                 Goal::Holds(inequality) => needed.push(this.ceiling_of(inequality.clone())?),
                 Goal::Lands { image, .. } => {
                     let shift = this.shift(image)?;
@@ -247,7 +248,7 @@ impl Scales {
 
 impl Shift {
     fn of(&self, side: Side) -> i32 {
-        self.scales[side / 2] * if side % 2 == 0 { 1 } else { -1 }
+        self.scales[side / 2] * if side.is_multiple_of(2) { 1 } else { -1 }
     }
 }
 

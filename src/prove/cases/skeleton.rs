@@ -1,5 +1,6 @@
 //! The goal with one proposition in the place of the region at each image.
 
+use dashu_int::IBig;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
@@ -143,6 +144,10 @@ impl<'a> Builder<'a, '_> {
                     self.leaves.push(Leaf { shift: self.scales.shift(image)?, inside: self.gates.solver.fresh() });
                 }
                 (self.leaves[number].inside ^ Literal::from(!inside), Shape::Lands(number, *inside))
+            }
+            Goal::Holds(number) if number.is_constant() => {
+                let fails = number.constant < IBig::ZERO;
+                (Literal::from(fails), Shape::Holds(Vec::new(), fails.into()))
             }
             Goal::Holds(inequality) => {
                 let (side, most) = self.scales.known_ceiling(inequality.clone())?;

@@ -21,7 +21,7 @@ fn true_cases() -> Vec<Case> {
 }
 
 /// Changes the constant, the relation or a coefficient of one atom, or negates it.
-fn damaged(formula: &Formula, variables: usize, random: &mut Rng) -> Formula {
+pub fn damaged(formula: &Formula, variables: usize, random: &mut Rng) -> Formula {
     let victim = formula.atoms().nth(random.usize(..formula.atoms().count())).unwrap();
     let (by, variable, way) = ([-1, 1][random.usize(..2)], random.usize(..variables), random.u8(..4));
     formula.map_atoms(|builder, atom| {
@@ -45,7 +45,7 @@ fn damaged(formula: &Formula, variables: usize, random: &mut Rng) -> Formula {
 }
 
 /// Replaces one number of the text, or removes the stretch between two.
-fn garbled(text: &str, random: &mut Rng) -> String {
+pub fn garbled(text: &str, random: &mut Rng) -> String {
     let is_number = |each: char| each.is_ascii_digit() || each == '-';
     let starts =
         text.char_indices().tuple_windows().filter(|((_, before), (_, at))| !is_number(*before) && is_number(*at));

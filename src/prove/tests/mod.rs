@@ -1,5 +1,6 @@
 //! The prover and the checker, tested together and against plain enumeration.
 
+mod cases;
 mod consequences;
 mod damage;
 mod known;

@@ -41,7 +41,7 @@ fn formula(random: &mut Rng, variables: usize, depth: u32) -> Formula {
     builder.finish(root)
 }
 
-fn small_points(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64>> {
+pub fn small_points(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64>> {
     (0..variables).map(|_| 0..side).multi_cartesian_product()
 }
 

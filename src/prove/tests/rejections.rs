@@ -12,7 +12,7 @@ use crate::certificate::{
 use crate::game::{Convention, Family, Game, HeapRules, Kind, Move, Periodic};
 use crate::region::{Formula, Linear};
 
-fn linear(text: &str) -> Linear {
+pub fn linear(text: &str) -> Linear {
     text.parse().unwrap()
 }
 
@@ -28,7 +28,7 @@ fn two_heap_nim() -> Case {
 }
 
 /// What the checker says of `proof` that `formula`, over n1 and n2, holds nowhere.
-fn emptiness(formula: &str, proof: Proof) -> Result<(), Rejection> {
+pub fn emptiness(formula: &str, proof: Proof) -> Result<(), Rejection> {
     let theorem = nothing_is_p(2);
     let claim = whole_claim(&theorem, theorem.game().parse_formula(theorem.family(), formula).unwrap());
     theorem.check_corollary(&claim, &Corollary { proof }, &Budget::unlimited())
@@ -51,7 +51,7 @@ fn gap(refutation: impl IntoIterator<Item = Step>) -> Proof {
     diagram(&AXES, [Tactic::Gap { ranges, refutation: refutation.into_iter().collect() }])
 }
 
-fn sum(multipliers: &str) -> Step {
+pub fn sum(multipliers: &str) -> Step {
     Step::Sum(linear(multipliers))
 }
 
@@ -198,7 +198,7 @@ fn the_checker_stops_with_its_budget() {
 #[test]
 fn damaged_text_is_named() {
     let text = beans(BEANS).certificate().to_text();
-    assert_eq!(Certificate::from_text(&text.replace("\"version\":1", "\"version\":2")), Err(FormatError::Version(2)));
+    assert_eq!(Certificate::from_text(&text.replace("\"version\":2", "\"version\":3")), Err(FormatError::Version(3)));
     assert_eq!(
         Certificate::from_text(&text.replace("\"region\":[", "\"region\":[{\"not\":0},")),
         Err(FormatError::Region(0))
