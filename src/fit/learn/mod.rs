@@ -8,12 +8,14 @@ mod automaton;
 mod cover;
 mod express;
 mod facets;
+mod levels;
 mod oracle;
 mod probe;
 mod rules;
 mod slice;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,7 +44,7 @@ const ENOUGH_FLAWS: usize = 200;
 const PERIOD_TRIALS: usize = 4_000;
 /// A list is refitted at most this often before it is handed over, settled or not.
 const MAX_PASSES: usize = 200;
-/// So many forms cost a proof next to nothing.
+/// Among so few forms, none is there by accident.
 const FEW_FORMS: usize = 10;
 /// The price of a form that no list uses. It falls with the square of the number of uses.
 const RARITY_PRICE: f64 = 60.0;
@@ -68,6 +70,8 @@ pub struct Learner {
     sliced_by: Vec<usize>,
     /// The points that earlier guesses got wrong.
     lessons: Vec<Point>,
+    /// Labels that the oracle cannot give, and that may be wrong.
+    supposed: BTreeMap<Point, bool>,
     /// How often the lists used each form when they were last settled.
     uses: Option<HashMap<Feature, usize>>,
     rng: Rng,
@@ -91,8 +95,18 @@ impl Learner {
     }
 
     fn with(open: Vec<bool>, facets: Facets) -> Self {
-        let (slices, sliced_by, lessons, uses) = Default::default();
-        Self { open, tests: Tests::default(), facets, slices, sliced_by, lessons, uses, rng: Rng::with_seed(1) }
+        let (slices, sliced_by, lessons, supposed, uses) = Default::default();
+        Self {
+            open,
+            tests: Tests::default(),
+            facets,
+            slices,
+            sliced_by,
+            lessons,
+            supposed,
+            uses,
+            rng: Rng::with_seed(1),
+        }
     }
 
     /// Takes in points that the last guess got wrong.
@@ -100,10 +114,17 @@ impl Learner {
         self.lessons.extend(points);
     }
 
-    /// Prepares for an oracle that knows more.
+    /// Takes in likely labels of points beyond the oracle, in the place of earlier ones. Says whether any is news.
+    pub fn suppose(&mut self, labels: Vec<(Point, bool)>) -> bool {
+        let is_news = |(point, label): &(Point, bool)| self.supposed.insert(point.clone(), *label) != Some(*label);
+        labels.into_iter().filter(is_news).count() > 0
+    }
+
+    /// Prepares for an oracle that knows more. It is asked about what was only supposed.
     pub fn deepen(&mut self) {
         self.tests.forget_labels();
-        self.slices.values_mut().for_each(|slice| slice.settled = false);
+        self.lessons.extend(std::mem::take(&mut self.supposed).into_keys());
+        self.slices.values_mut().for_each(Slice::deepen);
     }
 
     /// The points that shaped the guesses so far, among them every miss.
@@ -137,7 +158,7 @@ impl Learner {
 
     /// Has the lists made anew, with the forms that they rarely use made dear. Says whether that is still worth a try.
     ///
-    /// A proof's cost grows steeply with the number of forms, and a rare one is often used by accident.
+    /// A rare form is often used by accident, and is then wrong far beyond the table.
     fn economise(&mut self) -> bool {
         let lists = self.slices.values().flat_map(Slice::lists);
         let features = lists.flat_map(|(_, list)| list.literals()).map(|literal| literal.feature.clone());
@@ -225,6 +246,11 @@ impl Learner {
             let (base, point) = automaton.reduce(lesson);
             self.slices.entry(automaton.states[base].point.clone()).and_modify(|slice| slice.add(point, oracle));
         }
+        for (point, &label) in &self.supposed {
+            let (base, point) = automaton.reduce(point);
+            let slice = self.slices.entry(automaton.states[base].point.clone());
+            slice.and_modify(|slice| slice.suppose(point, label, oracle));
+        }
     }
 
     /// Looks for forms near the points that are new. Says whether one of them opened a variable.
@@ -241,7 +267,7 @@ impl Learner {
             self.open[variable] = true;
         }
         if opened.is_empty() && self.facets.piece_together(&automaton.open) {
-            self.slices.values_mut().for_each(Slice::reconsider);
+            self.slices.values_mut().for_each(|slice| slice.keep_to(self.facets.forms()));
         }
         Ok(!opened.is_empty())
     }

@@ -20,6 +20,15 @@ pub enum Feature {
 }
 
 impl Feature {
+    /// What one more of `variable` adds to a feature that is linear.
+    pub fn coefficient(&self, variable: usize) -> i64 {
+        match self {
+            Self::Variable(own) => (*own == variable).into(),
+            Self::Form(form) => form[variable],
+            Self::Residue { .. } => 0,
+        }
+    }
+
     pub fn value(&self, point: &[u64]) -> i64 {
         match self {
             Self::Variable(variable) => point[*variable] as i64,

@@ -7,22 +7,19 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::cover::{Choice, cover};
-use super::oracle::{Oracle, Point, nudge, rng_for};
-use super::rules::{Feature, RuleList};
+use super::cover::cover;
+use super::facets::Coefficients;
+use super::levels::Choice;
+use super::oracle::{Oracle, Point, rng_for};
+use super::rules::{Feature, Literal, RuleList};
+use super::walk::Ground;
 use crate::budget::{Budget, Stop};
 
 /// Random points that a slice starts from.
 const SEEDS: usize = 600;
-/// The length of a walk that tests a rule.
-const WALK: usize = 24;
-/// Walks for each rule that must find no miss before a slice is settled.
-const WALKS_PER_RULE: usize = 100;
-/// A rule that has missed this often in one test has shown what is wrong with it.
-const MISSES_PER_RULE: usize = 6;
-/// A list of more rules than this is patched, up to [`MOST_PATCHES`] times in a row, rather than made anew.
+/// A list of more rules than this is patched, and made anew only when its data has grown by [`GROWTH`] per cent.
 const SHORT_LIST: usize = 10;
-const MOST_PATCHES: u32 = 4;
+const GROWTH: usize = 3;
 
 pub struct Slice {
     base: Point,
@@ -39,10 +36,11 @@ pub struct Slice {
 #[derive(Default)]
 struct Part {
     points: Vec<(Point, bool)>,
+    supposed: BTreeMap<Point, bool>,
     list: RuleList,
     broken: bool,
-    /// How often the list has been patched since it was last made anew.
-    patches: u32,
+    /// The number of points from which on the list is made anew rather than patched.
+    renew_at: usize,
 }
 
 impl Part {
@@ -51,10 +49,14 @@ impl Part {
         if !self.broken {
             return Ok(true);
         }
-        // Patching is quick, but it makes a list longer each time.
-        let patch = self.list.rules.len() > SHORT_LIST && self.patches < MOST_PATCHES;
-        self.patches = if patch { self.patches + 1 } else { 0 };
-        let mut lists = menus.iter().map(|menu| cover(&self.points, menu, &self.list, patch, budget));
+        // A patch makes a list longer. A new list is shorter, but it has new faults for the walks to find.
+        let patch = self.list.rules.len() > SHORT_LIST && self.points.len() < self.renew_at;
+        if !patch {
+            self.renew_at = self.points.len() * (100 + GROWTH) / 100;
+        }
+        let known = self.points.iter().map(|(point, label)| (point, *label));
+        let points = known.chain(self.supposed.iter().map(|(point, label)| (point, *label))).collect_vec();
+        let mut lists = menus.iter().map(|menu| cover(&points, menu, &self.list, patch, budget));
         let Some(list) = lists.find_map(Result::transpose).transpose()? else { return Ok(false) };
         (self.list, self.broken) = (list, false);
         Ok(true)
@@ -99,11 +101,35 @@ impl Slice {
         self.fresh.push(point);
     }
 
-    /// Marks the lists that use a form for refitting, after the forms have changed.
+    /// Takes `point` into the data with `label`, unless the oracle knows better.
+    pub fn suppose(&mut self, point: Point, label: bool, oracle: &Oracle) {
+        if oracle.label(&point).is_some() {
+            return self.add(point, oracle);
+        }
+        let part = self.parts.entry(self.colour(&point, oracle)).or_default();
+        part.broken |= part.list.decide(&point).1 != label;
+        self.settled &= !part.broken;
+        part.supposed.insert(point, label);
+    }
+
+    /// Forgets what was supposed, and has the lists tested again.
+    pub fn deepen(&mut self) {
+        self.parts.values_mut().for_each(|part| part.supposed.clear());
+        self.settled = false;
+    }
+
+    /// Has the lists mended that use a form which is no longer among `forms`.
+    pub fn keep_to(&mut self, forms: &[Coefficients]) {
+        let is_gone = |literal: &Literal| matches!(&literal.feature, Feature::Form(form) if !forms.contains(form));
+        for part in self.parts.values_mut().filter(|part| part.list.literals().any(is_gone)) {
+            (part.broken, self.settled) = (true, false);
+        }
+    }
+
+    /// Has the lists made anew, after the prices have changed.
     pub fn reconsider(&mut self) {
         for part in self.parts.values_mut().filter(|part| !part.list.rules.is_empty()) {
-            (part.broken, part.patches) = (true, MOST_PATCHES);
-            self.settled = false;
+            (part.broken, part.renew_at, self.settled) = (true, 0, false);
         }
     }
 
@@ -123,48 +149,13 @@ impl Slice {
         }
         self.settled = true;
         if test && !open.is_empty() {
-            for point in self.misses(open, oracle, budget)? {
+            let mut rng = self.rng.fork();
+            let ground = Ground::new(self.lists(), &self.base, open, oracle);
+            for point in ground.misses(&self.points().collect_vec(), &mut rng, budget)? {
                 self.add(point, oracle);
             }
         }
         Ok(true)
-    }
-
-    /// Walks at random inside each rule and just across its boundary. Returns each miss and the point before it.
-    fn misses(&mut self, open: &[usize], oracle: &Oracle, budget: &Budget) -> Result<Vec<Point>, Stop> {
-        let mut rng = self.rng.fork();
-        let decide = |point: &[u64]| {
-            let colour = self.colour(point, oracle);
-            let (rule, label) = self.parts.get(&colour).map_or((0, false), |part| part.list.decide(point));
-            ((colour, rule), label)
-        };
-        let by_rule = self.points().map(|point| (decide(point).0, point)).sorted().chunk_by(|&(rule, _)| rule);
-        let mut found = Vec::new();
-        for (rule, starts) in &by_rule {
-            let starts = starts.map(|(_, point)| point).collect_vec();
-            let enough = found.len() + 2 * MISSES_PER_RULE;
-            for _ in 0..WALKS_PER_RULE {
-                budget.spend(4 * WALK as u64)?;
-                let mut point = starts[rng.usize(..starts.len())].clone();
-                let mut next = point.clone();
-                for _ in 0..WALK {
-                    next.clone_from(&point);
-                    nudge(&mut next, open, &mut rng);
-                    let Some(truth) = oracle.label(&next) else { continue };
-                    let (reached, label) = decide(&next);
-                    if label != truth {
-                        found.extend([point, next]);
-                        break;
-                    } else if reached == rule {
-                        std::mem::swap(&mut point, &mut next);
-                    }
-                }
-                if found.len() >= enough {
-                    break;
-                }
-            }
-        }
-        Ok(found)
     }
 }
 

@@ -56,3 +56,22 @@ fn a_region_that_is_not_linear_ends_in_an_error() {
     let guess = Learner::of_lists(2).guess(&oracle, &Budget::unlimited().with_work(50_000_000));
     assert_eq!(guess, Err(LearnError::Inseparable));
 }
+
+#[test]
+fn a_supposed_label_holds_until_it_is_replaced_or_the_oracle_knows_better() {
+    let (far, budget) = (vec![0, 2, 30], Budget::unlimited());
+    let [shallow, deep] = [20, 40]
+        .map(|depth| move |x: &[u64]| (x.iter().sum::<u64>() <= depth).then(|| x[0] >= 1 && x[1] >= 3 || x[2] == 0));
+    let oracle = Oracle { label: &shallow, costs: &[1; 3], depth: 20, colours: &[0; 3] };
+    let mut learner = Learner::of_lists(3);
+    assert!(!learner.guess(&oracle, &budget).unwrap().holds(&far));
+    assert!(learner.suppose(vec![(far.clone(), true)]));
+    assert!(!learner.suppose(vec![(far.clone(), true)]));
+    assert!(learner.guess(&oracle, &budget).unwrap().holds(&far));
+    assert!(learner.suppose(vec![(far.clone(), false)]));
+    assert!(!learner.guess(&oracle, &budget).unwrap().holds(&far));
+    learner.suppose(vec![(far.clone(), true)]);
+    assert!(learner.guess(&oracle, &budget).unwrap().holds(&far));
+    learner.deepen();
+    assert!(!learner.guess(&Oracle { label: &deep, depth: 40, ..oracle }, &budget).unwrap().holds(&far));
+}
