@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Climb, Fall, Proof, RUNG_WORK};
+use super::{Climb, Fall, Proof};
 use crate::game::{Family, Periodic};
-use crate::prove::{Prover, Undecided, Verdict};
+use crate::prove::Prover;
 use crate::region::Formula;
 
 /// How many of the periods that a region suggests are put to the prover.
@@ -19,10 +19,8 @@ impl Climb<'_> {
         for periodic in periods(&roles).into_iter().take(MOST_TRIES) {
             let classes = Family::new(1..periodic.start + periodic.period);
             let formula = self.game.lift(formula, family, &classes);
-            match Prover::periodic(self.game, periodic).attempt(&formula, &self.allowance(RUNG_WORK)) {
-                Verdict::Proved(certificate) => return self.checked(certificate).map(Some),
-                Verdict::Undecided(Undecided::Stopped(_)) => self.budget.check()?,
-                _ => {}
+            if let Some(proof) = self.try_proving(&Prover::periodic(self.game, periodic), &formula)? {
+                return Ok(Some(proof));
             }
         }
         Ok(None)

@@ -1,10 +1,11 @@
 //! Proves a heap game's region heap by heap. Each rung is a theorem about all heaps of the closure up to some size.
 //!
-//! As far as the table closes, its diagram is the region (`exact`). Beyond that, each rung is learned from a bounded
-//! table and repaired by the prover's counterexamples (`rung`). A rung depends only on the theorem below it, so a
-//! climb that is resumed from a saved theorem goes on exactly as an undisturbed one.
+//! As far as the table closes, its diagram is the region (`exact`). Beyond that, a new heap is like an old one
+//! (`twin`), or its rung is learned from a bounded table and repaired by the prover's counterexamples (`rung`). A rung
+//! depends only on the theorem below it, so a climb that is resumed goes on exactly as an undisturbed one.
 
 mod all_heaps;
+mod beyond;
 mod conjecture;
 mod exact;
 mod reductions;
@@ -12,6 +13,7 @@ mod rung;
 #[cfg(test)]
 mod tests;
 mod truth;
+mod twin;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -21,7 +23,8 @@ use crate::budget::{Budget, Stop};
 use crate::certificate::{Certificate, Rejection, Theorem};
 use crate::fit::learn::LearnError;
 use crate::game::{Family, Game};
-use crate::prove::Undecided;
+use crate::prove::{Prover, Undecided, Verdict};
+use crate::region::Formula;
 use crate::table::{Bound, Table, TableError};
 
 pub use conjecture::conjecture;
@@ -182,7 +185,13 @@ impl Climb<'_> {
         {
             return Ok((proof, 1));
         }
-        self.learned_rung(&prefix(goal, proved + 1), below)
+        let family = prefix(goal, proved + 1);
+        if let Some(below) = below
+            && let Some(proof) = self.twin_rung(&family, below)?
+        {
+            return Ok((proof, 1));
+        }
+        self.learned_rung(&family, below)
     }
 
     /// The budget for one step: a fixed amount of work, unless there is a time limit.
@@ -192,6 +201,14 @@ impl Climb<'_> {
 
     fn table(&self, family: &Family, bound: Bound) -> Result<Arc<Table>, Fall> {
         Ok(self.tables.get(self.game, family, bound, &self.allowance(TABLE_WORK))?)
+    }
+
+    /// Tries a region that is only a short cut, so that failure is no reason to stop.
+    fn try_proving(&self, prover: &Prover, region: &Formula) -> Result<Option<Proof>, Fall> {
+        match prover.attempt(region, &self.allowance(RUNG_WORK)) {
+            Verdict::Proved(certificate) => self.checked(certificate).map(Some),
+            _ => Ok(self.budget.check().map(|()| None)?),
+        }
     }
 
     fn checked(&self, certificate: Certificate) -> Result<Proof, Fall> {

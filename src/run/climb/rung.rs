@@ -1,7 +1,10 @@
 //! One rung past the end of the exact tables: learn a region, try to prove it, and learn from the counterexamples.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::beyond::likely_errors;
 use super::truth::Truth;
 use super::{Climb, Fall, Proof, RUNG_WORK};
 use crate::budget::Budget;
@@ -10,15 +13,17 @@ use crate::fit::learn::{LearnError, Learner};
 use crate::game::Family;
 use crate::prove::{Prover, Verdict};
 use crate::run::Event;
-use crate::table::Bound;
+use crate::table::{Bound, Table};
 
-/// The first table of a rung has this depth, and room for [`FIRST_COPIES`] of its dearest heap.
+/// The first table of a rung has this depth, and [`STEP_FOR_COST`] more for each unit that its dearest heap costs beyond 1.
 const FIRST_DEPTH: u64 = 16;
-const FIRST_COPIES: u64 = 9;
+const STEP_FOR_COST: u64 = 4;
 /// How often a rung deepens its table when there is no time limit.
 pub(super) const DEEPENINGS: u32 = 2;
 /// A region that is still refuted after this many repairs on one table is not converging.
 const MOST_ROUNDS: u32 = 200;
+/// So many repairs may rest on labels beyond the table, before the table is made deeper.
+const MOST_GUESSES_BEYOND: u32 = 30;
 
 impl Climb<'_> {
     /// The theorem for `family`, which has one heap more than `below`, and the number of regions that were tried.
@@ -47,8 +52,13 @@ impl Climb<'_> {
         if let Some(size) = self.max_size {
             return Ok(Bound::Size(size));
         }
-        let dearest = self.table(family, Bound::Depth(FIRST_DEPTH / 2))?.costs().into_iter().max().unwrap_or(0);
-        Ok(Bound::Depth(FIRST_DEPTH.max(FIRST_COPIES * dearest)))
+        let dearest = self.shallow_table(family)?.costs().into_iter().max().unwrap_or(0);
+        Ok(Bound::Depth(FIRST_DEPTH + STEP_FOR_COST * dearest.saturating_sub(1)))
+    }
+
+    /// A table that costs next to nothing.
+    pub(super) fn shallow_table(&self, family: &Family) -> Result<Arc<Table>, Fall> {
+        self.table(family, self.max_size.map_or(Bound::Depth(FIRST_DEPTH / 2), Bound::Size))
     }
 
     /// Guesses and repairs the region of the family of `truth` until it is proved.
@@ -61,6 +71,7 @@ impl Climb<'_> {
     ) -> Result<Proof, Fall> {
         let (family, bound) = (truth.table.family(), truth.table.bound());
         let prover = Prover::new(self.game, family);
+        let mut guesses_beyond = 0;
         for _ in 0..MOST_ROUNDS {
             *rounds += 1;
             (self.events)(Event::Phase(format!("learning heaps up to {} from {bound}", family.largest())));
@@ -79,10 +90,15 @@ impl Climb<'_> {
             let is_wrong =
                 |position: &Vec<u64>| truth.is_p(position).is_some_and(|is_p| is_p != formula.holds(position));
             let wrong = suspects.unique().filter(is_wrong).collect_vec();
-            if wrong.is_empty() {
+            if !wrong.is_empty() {
+                learner.correct(wrong);
+                continue;
+            }
+            guesses_beyond += 1;
+            let errors = likely_errors((self.game, family), &prover, &formula, &broken, budget);
+            if self.max_size.is_some() || guesses_beyond > MOST_GUESSES_BEYOND || !learner.suppose(errors) {
                 return Err(Fall::TooShallow(bound));
             }
-            learner.correct(wrong);
         }
         Err(Fall::KeptChanging)
     }

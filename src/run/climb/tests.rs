@@ -87,3 +87,28 @@ fn a_conjecture_for_a_large_family_is_the_theorem() {
     let verdict = crate::prove::Prover::new(game, &family).attempt(&finding.formula.unwrap(), budget);
     assert!(matches!(verdict, crate::prove::Verdict::Proved(_)));
 }
+
+#[test]
+fn a_heap_that_is_like_a_smaller_one_keeps_the_region() {
+    let rungs = beans_to(14, None, None).1;
+    let [.., below, top] = &rungs[..] else { panic!("too few rungs") };
+    let (below, top) = (&below.theorem, &top.theorem);
+    assert_eq!(top.game().lift(top.formula(), top.family(), below.family()), *below.formula());
+    assert!(top.formula().atoms().all(|atom| atom.form.coefficient(13) == atom.form.coefficient(11)));
+    assert_agrees_with_search(top, 14);
+}
+
+#[test]
+fn the_prover_alone_finds_a_wrong_label_far_beyond_any_table() {
+    let (theorem, budget) = (beans_to(4, None, None).0.top.unwrap().theorem, Budget::unlimited());
+    let (game, family) = (theorem.game(), theorem.family());
+    let truth = theorem.formula().show_inline(&game.variables(family));
+    for far in [vec![100, 200, 300, 400], vec![101, 200, 300, 400]] {
+        let there = format!("n1 = {} and n2 = 200 and n3 = 300 and n4 = 400", far[0]);
+        let flipped = format!("(({truth}) and not ({there})) or (not ({truth}) and {there})");
+        let (formula, prover) = (game.parse_formula(family, &flipped).unwrap(), Prover::new(game, family));
+        let Verdict::Refuted(broken) = prover.attempt(&formula, &budget) else { panic!("it is false") };
+        let errors = beyond::likely_errors((game, family), &prover, &formula, &broken, &budget);
+        assert_eq!(errors, [(far.clone(), theorem.formula().holds(&far))]);
+    }
+}
