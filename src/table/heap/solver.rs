@@ -6,9 +6,8 @@
 
 use foldhash::HashMap;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Part};
 use super::space::{Halt, Roots, Space, Task};
-use super::steps::StepId;
 use super::store::{Set, Store, View};
 use super::worker::Worker;
 use crate::budget::Stop;
@@ -55,7 +54,7 @@ pub fn solve(
     patience: u64,
 ) -> Result<Diagram, Halt> {
     let mut space = Space::new(task)?;
-    let mut state = (Solver { patience, ..Solver::default() }, Agenda::default());
+    let mut state = (Solver { patience, ..Solver::default() }, Agenda::new(levels.len()));
     loop {
         let (solver, agenda) = &mut state;
         let result = agenda.beside(&space, |agenda| {
@@ -101,11 +100,11 @@ impl Solver {
             }
             let mut next = won.child(slices.len());
             if let (Some(moves), Some(&previous)) = (space.task.moves[frame.level], slices.last()) {
+                if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
+                    agenda.hand_over(frame.level, space);
+                }
                 let by_own_move = worker.undo(moves, previous)?;
                 next = worker.union(next, by_own_move)?;
-                if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
-                    agenda.cancel(frame.level);
-                }
             }
             self.enter(next, &space.store);
         }
@@ -131,7 +130,7 @@ impl Solver {
             _ => self.patience + length,
         };
         if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
-            agenda.add(self.jobs_on(set, space));
+            self.last_part(frame.began, space).into_iter().for_each(|part| agenda.add(part));
         }
         Ok(())
     }
@@ -143,13 +142,14 @@ impl Solver {
         Halt::Open((in_play.map_or(unbounded, |(frame, _)| frame.level.min(unbounded)) * 3 / 4) as u16)
     }
 
-    /// What the frames that are waiting will undo on `set`, a finished part of their slices.
-    fn jobs_on(&self, set: Set, space: &Space<'_>) -> impl Iterator<Item = (usize, StepId, Set)> {
-        let (head, steps) = (space.store.view(set).head, &space.task.steps);
-        self.frames.iter().filter_map(move |frame| {
-            let step = steps.within(space.task.moves[frame.level]?, head.level())?;
-            head.budget().is_none_or(|budget| budget >= steps.get(step).drop).then_some((frame.level, step, set))
-        })
+    /// The slice that was just finished, unless it is the whole diagram.
+    fn last_part(&self, began: u64, space: &Space<'_>) -> Option<Part> {
+        let (&Frame { won, level, first_slice, .. }, (&set, earlier)) =
+            (self.frames.last()?, self.slices.split_last()?);
+        let count = earlier.len() - first_slice;
+        let left =
+            space.store.view(won).head.budget().map_or(0, |budget| budget - count as u32 * space.task.costs[level]);
+        Some(Part { set, level, count, left, began, ended: self.slices_solved })
     }
 }
 
@@ -158,17 +158,23 @@ impl Roots for (Solver, Agenda) {
         2 * (self.0.slices_solved as usize + self.0.solved.len())
     }
 
-    fn rename(&mut self, mut rename: impl FnMut(Set) -> Result<Set, Stop>) -> Result<(), Stop> {
+    fn rename(&mut self, mut rename: impl FnMut(Set) -> Set) {
         let (solver, agenda) = self;
-        let pairs = std::mem::take(&mut solver.solved).into_iter();
-        solver.solved.reserve(pairs.len());
-        for (won, set) in pairs {
-            solver.solved.insert(rename(won)?, rename(set)?);
-        }
+        solver.solved = solver.solved.iter().map(|(&won, &set)| (rename(won), rename(set))).collect();
         for set in solver.frames.iter_mut().map(|frame| &mut frame.won).chain(&mut solver.slices).chain(agenda.sets()) {
-            *set = rename(*set)?;
+            *set = rename(*set);
         }
-        Ok(())
+    }
+
+    fn sets(&mut self) -> Vec<Set> {
+        let (solver, agenda) = self;
+        let solved = solver.solved.iter().flat_map(|(&won, &set)| [won, set]);
+        let under_way = solver.frames.iter().map(|frame| frame.won).chain(solver.slices.iter().copied());
+        solved.chain(under_way).chain(agenda.sets().map(|set| *set)).collect()
+    }
+
+    fn shed(&mut self) {
+        self.1.clear();
     }
 }
 

@@ -64,7 +64,13 @@ pub trait Roots {
     fn words(&self) -> usize;
 
     /// Replaces each set by its new name.
-    fn rename(&mut self, rename: impl FnMut(Set) -> Result<Set, Stop>) -> Result<(), Stop>;
+    fn rename(&mut self, rename: impl FnMut(Set) -> Set);
+
+    /// Every set, some perhaps more than once.
+    fn sets(&mut self) -> Vec<Set>;
+
+    /// Gives up the sets that only save time.
+    fn shed(&mut self);
 }
 
 pub struct Space<'a> {
@@ -120,7 +126,6 @@ impl<'a> Space<'a> {
 
     /// Whether a space of `id_bits` fits in place of this one, with this one's arena beside it for a while.
     fn affords(&self, id_bits: u32) -> bool {
-        let bytes = |bits: u32| (6_u64 << bits) + (16 << slot_bits(bits));
         let added = (bytes(id_bits) + (4 << self.id_bits)).saturating_sub(bytes(self.id_bits));
         id_bits <= MOST_BITS && self.task.budget.reserve(added).is_ok()
     }
@@ -144,34 +149,49 @@ impl<'a> Space<'a> {
         let resize = |memo: Memo| memo.resized(slot_bits(id_bits), id_bits, task.budget);
         let memos = || Ok::<_, Stop>([resize(self.unions)?, resize(self.undone)?]);
         let store = || self.store.grown(id_bits, task.budget);
-        let (store, memos) = if has_threads { side_by_side(store, memos) } else { (store(), memos()) };
+        let (store, memos) = side_by_side(has_threads, store, memos);
         Ok(Self::of_parts(task, store?, memos?, id_bits))
     }
 
     fn collect(self, id_bits: u32, roots: &mut impl Roots) -> Result<Self, Stop> {
-        let (task, old) = (self.task, self.into_store());
-        let (store, mut room, mut moved) = (Store::new(&task.costs, id_bits)?, 0..0, 0_usize);
-        roots.rename(|set| {
-            moved += 1;
-            if moved % 256 == 0 {
-                task.budget.check()?;
-            }
-            old.move_to(&store, set, &mut room).ok_or(Stop::Memory)
-        })?;
-        drop(old);
+        let (budget, has_threads) = (self.task.budget, self.other_threads() > 0);
+        let Self { task, mut store, unions, undone, .. } = self;
+        let mut survivors = store.survivors(roots.sets(), budget)?;
+        if survivors.count > 1 << (id_bits - 2) {
+            roots.shed();
+            survivors = store.survivors(roots.sets(), budget)?;
+        }
         // With less room than this, the time would go into collecting again and again.
-        if room.end > 1 << (id_bits - 1) {
+        if survivors.count > 1 << (id_bits - 1) {
             return Err(Stop::Memory);
         }
-        Self::around(task, store, id_bits)
+        let mut memos = [unions, undone];
+        let forget = || {
+            roots.rename(|set| survivors.new_name(set));
+            memos.iter_mut().for_each(Memo::clear);
+        };
+        side_by_side(has_threads, forget, || store.keep(&survivors, budget)).1?;
+        if id_bits == self.id_bits {
+            return Ok(Self::of_parts(task, store, memos, id_bits));
+        }
+        drop((memos, survivors));
+        Self::around(task, store.grown(id_bits, budget)?, id_bits)
     }
+}
+
+/// The memory of the arena, its index and the caches.
+fn bytes(id_bits: u32) -> u64 {
+    (6 << id_bits) + (16 << slot_bits(id_bits))
 }
 
 fn slot_bits(id_bits: u32) -> u32 {
     if id_bits < COLLECTING_BITS { id_bits - 2 } else { id_bits - 3 }
 }
 
-fn side_by_side<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
+fn side_by_side<A, B: Send>(has_threads: bool, here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
+    if !has_threads {
+        return (here(), there());
+    }
     std::thread::scope(|scope| {
         let there = scope.spawn(there);
         (here(), there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -46,6 +46,15 @@ impl Steps {
         Some(id)
     }
 
+    /// What a step does at a node of `level`: for each number of parts there, what it does below.
+    #[inline(always)]
+    pub fn branches(&self, id: StepId, level: usize) -> impl Iterator<Item = (usize, StepId)> {
+        let step = self.get(id);
+        let (passing, own) =
+            if step.height == level + 1 { (None, &step.branches[..]) } else { (Some((0, id)), &[][..]) };
+        passing.into_iter().chain(own.iter().copied())
+    }
+
     fn add(&mut self, step: Step) -> StepId {
         *self.ids.entry(step).or_insert_with_key(|step| {
             self.list.push(step.clone());

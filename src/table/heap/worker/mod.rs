@@ -1,80 +1,71 @@
 //! One thread's operations on sets of positions. After a [`Halt`] a worker must not be used again.
 
+mod batch;
+mod undo;
 mod union;
 
 use std::ops::Range;
 
-use self::union::Open;
+use self::batch::{Open, Operation, Twin, WIDEST};
+use self::undo::Undo;
+use self::union::Union;
+use super::memo::{Address, Key};
 use super::space::{Halt, Space};
-use super::steps::{IDENTITY, StepId};
+use super::steps::StepId;
 use super::store::{Head, LONGEST_LOOP, Set};
 use crate::table::diagram::shortest_loop;
 
-/// The operations that a worker does between two looks at the limits.
-const POLL_INTERVAL: usize = 1 << 11;
-
 pub struct Worker<'a> {
     pub space: &'a Space<'a>,
-    /// The children of the nodes under construction.
-    stack: Vec<Set>,
-    /// The second operands of the unions that are to be taken in place on the stack.
-    others: Vec<Set>,
+    /// A stack of the operands of the operations under way.
+    questions: Vec<Key>,
+    /// Their results, place by place.
+    answers: Vec<Set>,
     open: Vec<Open>,
+    twins: Vec<Twin>,
+    /// For some hashes, the latest entry of `open` that had it.
+    latest: Vec<usize>,
+    /// Room for the questions of a batch that are still to be answered: their places and their addresses in the cache.
+    pending: Vec<(usize, Address)>,
+    /// The most operations that go down a level together.
+    width: usize,
     room: Range<usize>,
+    /// The operations since the last look at the limits.
     operations: usize,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(space: &'a Space<'a>) -> Self {
-        Self { space, stack: Vec::new(), others: Vec::new(), open: Vec::new(), room: 0..0, operations: 0 }
+        Self {
+            space,
+            questions: Vec::new(),
+            answers: Vec::new(),
+            open: Vec::new(),
+            twins: Vec::new(),
+            latest: vec![0; batch::HASHES],
+            pending: vec![Default::default(); WIDEST],
+            width: WIDEST,
+            room: 0..0,
+            operations: 0,
+        }
     }
 
     /// The positions that `step` leads into `set` from.
-    #[inline(always)]
     pub fn undo(&mut self, step: StepId, set: Set) -> Result<Set, Halt> {
-        if step == IDENTITY || set < 2 {
-            return Ok(set);
-        }
-        self.space.undone.get(step, set).map_or_else(|| self.new_undo(step, set), Ok)
+        self.one::<Undo>([step, set])
     }
 
-    fn new_undo(&mut self, id: StepId, set: Set) -> Result<Set, Halt> {
-        let (space, mark) = (self.space, self.begin()?);
-        let (step, node) = (space.task.steps.get(id), space.store.view(set));
-        let level = node.head.level();
-        let budget = node.head.budget().map(|budget| budget - step.drop);
-        if budget.is_none() && step.height == 0 {
-            return Ok(set);
-        }
-        let length = budget.map_or(node.length(), |budget| (budget / space.task.costs[level]) as usize + 1);
-        let pass_through = [(0, id)];
-        let branches = if step.height == level + 1 { &step.branches[..] } else { &pass_through };
-        for &(parts, below) in branches {
-            for child in node.children().skip(parts).take(length) {
-                space.undone.prefetch(below, child);
-                space.store.prefetch(child);
-            }
-        }
-        let (parts, below) = branches[0];
-        for count in 0..length {
-            let child = self.undo(below, node.child(count + parts))?;
-            self.stack.push(child);
-        }
-        for &(parts, below) in &branches[1..] {
-            for count in 0..length {
-                let more = self.undo(below, node.child(count + parts))?;
-                self.pair(self.stack[mark + count], more);
-            }
-            self.unite_all(mark)?;
-        }
-        let result = match budget {
-            Some(_) if length == 1 => self.stack[mark],
-            Some(budget) => self.intern(Head::bounded(level, budget), mark)?,
-            None => self.intern_loop(level, node.head.loop_start(), mark)?,
-        };
-        self.stack.truncate(mark);
-        space.undone.put(id, set, result);
-        Ok(result)
+    /// [`Self::undo`] for many steps and sets, which is faster than one by one.
+    pub fn undo_all(&mut self, keys: impl Iterator<Item = Key>) -> Result<&[Set], Halt> {
+        self.questions.clear();
+        self.questions.extend(keys);
+        self.answer::<Undo>(0)?;
+        Ok(&self.answers[..self.questions.len()])
+    }
+
+    /// The positions in either set. Both have one level and one budget.
+    pub fn union(&mut self, one: Set, other: Set) -> Result<Set, Halt> {
+        self.one::<Union>(union::key(one, other))
     }
 
     /// The set with these children, of which there are at least two.
@@ -84,34 +75,29 @@ impl<'a> Worker<'a> {
 
     /// The set whose children repeat from `loop_start` on.
     pub fn unbounded(&mut self, level: usize, loop_start: usize, children: &[Set]) -> Result<Set, Halt> {
-        let mark = self.begin()?;
-        self.stack.extend(children);
-        let set = self.intern_loop(level, loop_start, mark);
-        self.stack.truncate(mark);
-        set
+        let (head, length) = tightened(level, loop_start, children)?;
+        self.space.store.intern(head, &children[..length], &mut self.room).ok_or(Halt::Full)
     }
 
-    /// Counts an operation, and returns where its children start on the stack.
-    #[inline(always)]
-    fn begin(&mut self) -> Result<usize, Halt> {
-        self.operations += 1;
-        if self.operations.is_multiple_of(POLL_INTERVAL) {
-            self.space.poll(POLL_INTERVAL)?;
+    fn one<O: Operation>(&mut self, key: Key) -> Result<Set, Halt> {
+        if let (true, set) = O::obvious(key) {
+            return Ok(set);
         }
-        Ok(self.stack.len())
-    }
-
-    #[inline(always)]
-    fn intern(&mut self, head: Head, mark: usize) -> Result<Set, Halt> {
-        self.space.store.intern(head, &self.stack[mark..], &mut self.room).ok_or(Halt::Full)
-    }
-
-    fn intern_loop(&mut self, level: usize, loop_start: usize, mark: usize) -> Result<Set, Halt> {
-        let (loop_start, length) = shortest_loop(&self.stack[mark..], loop_start);
-        if length > LONGEST_LOOP {
-            return Err(Halt::Open(level as u16));
+        self.questions.clear();
+        self.questions.push(key);
+        match self.answer::<O>(0) {
+            // Which of several loops overflows first depends on the batches, and so on the caches. One by one it does not.
+            Err(Halt::Open(_)) if self.width > 1 => Self { width: 1, ..Self::new(self.space) }.one::<O>(key),
+            result => result.map(|()| self.answers[0]),
         }
-        self.stack.truncate(mark + length);
-        self.intern(Head::unbounded(level, loop_start, length), mark)
     }
+}
+
+/// The head and length of the shortest node whose children are these, repeated from `loop_start` on.
+fn tightened(level: usize, loop_start: usize, children: &[Set]) -> Result<(Head, usize), Halt> {
+    let (loop_start, length) = shortest_loop(children, loop_start);
+    if length > LONGEST_LOOP {
+        return Err(Halt::Open(level as u16));
+    }
+    Ok((Head::unbounded(level, loop_start, length), length))
 }

@@ -1,11 +1,13 @@
 //! Sets of positions, each stored once, in an arena that threads share without locks.
 
+mod renewal;
+
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::pages::{prefetch, zeroed};
-use crate::budget::{Budget, Stop};
+use crate::budget::Stop;
 
 /// A set of positions: 0 and 1 are the leaves, and any other is the place of its node in the arena.
 pub type Set = u32;
@@ -16,10 +18,8 @@ pub const LONGEST_LOOP: usize = (1 << 10) - 1;
 pub const LARGEST_BUDGET: u64 = (1 << 20) - 1;
 /// The words that a thread takes from the arena at a time.
 const CHUNK: usize = 1 << 10;
-/// No node takes fewer words, which keeps the index at most two thirds full.
-const SMALLEST_NODE: usize = 3;
-/// Stands for the head of a node that has been copied. No level is high enough to have it.
-const MOVED: u32 = u32::MAX;
+/// The place after the leaves.
+const FIRST_NODE: usize = 2;
 
 /// The first word of a node: its level, and its budget or (on an unbounded level) its loop start and length.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,43 +90,12 @@ pub struct Store<'a> {
 impl<'a> Store<'a> {
     /// An arena of `2^id_bits` words.
     pub fn new(costs: &'a [u32], id_bits: u32) -> Result<Self, Stop> {
-        Ok(Self { costs, words: zeroed(id_bits)?, taken: AtomicUsize::new(2), index: zeroed(id_bits - 1)?, id_bits })
+        Ok(Self { costs, words: zeroed(id_bits)?, taken: FIRST_NODE.into(), index: zeroed(id_bits - 1)?, id_bits })
     }
 
-    /// The same sets under the same names, in a larger arena.
-    pub fn grown(self, id_bits: u32, budget: &Budget) -> Result<Self, Stop> {
-        let Self { costs, mut words, index, .. } = self;
-        // Marking where nodes start lets them be read in order, which is many times faster than through the index.
-        let mut starts = vec![0_u64; words.len() / 64];
-        for entry in index.into_iter().map(AtomicU32::into_inner).filter(|&entry| entry != 0) {
-            let set = entry as usize & (words.len() - 1);
-            starts[set / 64] |= 1 << (set % 64);
-        }
-        let mut grown = Self::new(costs, id_bits)?;
-        words.truncate(self.taken.into_inner());
-        *grown.taken.get_mut() = words.len();
-        grown.words.iter_mut().zip(words).for_each(|(word, old)| *word = old);
-        let mut entries = Vec::new();
-        for (block, starts) in starts.chunks(64).enumerate() {
-            for (offset, mut bits) in (block as Set * 4096..).step_by(64).zip(starts.iter().copied()) {
-                while bits != 0 {
-                    let set = offset + bits.trailing_zeros();
-                    bits &= bits - 1;
-                    let node = grown.view(set);
-                    let (place, tag) = grown.locate(node.head, node.children());
-                    prefetch(&grown.index[place]);
-                    entries.push((place, tag | set));
-                }
-            }
-            for (mut place, entry) in entries.drain(..) {
-                while *grown.index[place].get_mut() != 0 {
-                    place = (place + 1) & (grown.index.len() - 1);
-                }
-                *grown.index[place].get_mut() = entry;
-            }
-            budget.check()?;
-        }
-        Ok(grown)
+    /// The words that have been handed out.
+    fn used(&self) -> usize {
+        self.taken.load(Relaxed).min(self.words.len())
     }
 
     /// Frees the index, after which sets can be read but not made.
@@ -134,24 +103,12 @@ impl<'a> Store<'a> {
         self.index = Vec::new();
     }
 
-    /// The name of `set` in `target`, to which it is copied unless it was already. It must not be read here again.
-    pub fn move_to(&self, target: &Self, set: Set, room: &mut Range<usize>) -> Option<Set> {
-        if set < 2 {
-            return Some(set);
-        }
-        let [head, forward] = [0, 1].map(|offset| &self.words[set as usize + offset]);
-        if head.load(Relaxed) != MOVED {
-            let node = self.view(set);
-            let children: Option<Vec<_>> = node.children().map(|child| self.move_to(target, child, room)).collect();
-            forward.store(target.intern(node.head, &children?, room)?, Relaxed);
-            head.store(MOVED, Relaxed);
-        }
-        Some(forward.load(Relaxed))
-    }
-
+    /// Starts to load a node, which may run into a second cache line.
     #[inline(always)]
     pub fn prefetch(&self, set: Set) {
-        prefetch(&self.words[set as usize]);
+        let start = self.words.as_ptr().wrapping_add(set as usize);
+        prefetch(start);
+        prefetch(start.wrapping_add(7));
     }
 
     #[inline(always)]
@@ -164,14 +121,26 @@ impl<'a> Store<'a> {
         View { head, words: &self.words[set as usize + 1..][..length] }
     }
 
+    /// A node with the same head as `model`.
+    #[inline(always)]
+    pub fn view_like(&self, set: Set, model: View<'_>) -> View<'_> {
+        View { head: model.head, words: &self.words[set as usize + 1..][..model.length()] }
+    }
+
     /// The set with this node, or `None` if the arena is full. `room` is the calling thread's part of the arena.
     #[inline]
     pub fn intern(&self, head: Head, children: &[Set], room: &mut Range<usize>) -> Option<Set> {
-        let (mut place, tag) = self.locate(head, children.iter().copied());
+        self.intern_hashed(hash(head, children.iter().copied()), head, children, room)
+    }
+
+    /// Like [`Self::intern`], when the [`hash`] is known.
+    #[inline(always)]
+    pub fn intern_hashed(&self, hash: u64, head: Head, children: &[Set], room: &mut Range<usize>) -> Option<Set> {
+        let (mut place, tag) = self.locate(hash);
         loop {
             let mut entry = self.index[place].load(Acquire);
             if entry == 0 {
-                let size = SMALLEST_NODE.max(1 + children.len());
+                let size = node_size(children.len());
                 let set = self.write(head, children, size, room)?;
                 match self.index[place].compare_exchange(0, tag | set, AcqRel, Acquire) {
                     Ok(_) => {
@@ -191,23 +160,33 @@ impl<'a> Store<'a> {
 
     /// Where in the index the search for a node starts, and the tag of its entry.
     #[inline(always)]
-    fn locate(&self, head: Head, children: impl Iterator<Item = Set>) -> (usize, u32) {
-        let mix = |hash: u64, word: u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let hash = children.fold(mix(0, head.0), mix);
+    fn locate(&self, hash: u64) -> (usize, u32) {
         ((hash >> (65 - self.id_bits)) as usize, (hash >> 24 << self.id_bits) as u32)
     }
 
-    /// Starts to load the part of the index where this node belongs.
-    pub fn expect(&self, head: Head, children: &[Set]) {
-        prefetch(&self.index[self.locate(head, children.iter().copied()).0]);
+    /// Starts to load the part of the index where a node with this hash belongs.
+    #[inline(always)]
+    pub fn expect(&self, hash: u64) {
+        prefetch(&self.index[self.locate(hash).0]);
     }
 
-    pub fn holds(&self, set: Set, head: Head, children: &[Set]) -> bool {
+    /// Starts to load the node that is most likely to have this hash.
+    #[inline(always)]
+    pub fn expect_match(&self, hash: u64) {
+        let (place, tag) = self.locate(hash);
+        let candidates = (0..2).map(|probe| self.index[(place + probe) & (self.index.len() - 1)].load(Relaxed) ^ tag);
+        let set = candidates.fold(u32::MAX, u32::min);
+        self.prefetch(std::hint::select_unpredictable(set >> self.id_bits == 0, set, 0));
+    }
+
+    #[inline(always)]
+    fn holds(&self, set: Set, head: Head, children: &[Set]) -> bool {
         let words = &self.words[set as usize..];
         words[0].load(Relaxed) == head.0
             && words[1..].iter().zip(children).all(|(word, &child)| word.load(Relaxed) == child)
     }
 
+    #[inline(always)]
     fn write(&self, head: Head, children: &[Set], size: usize, room: &mut Range<usize>) -> Option<Set> {
         if room.len() < size {
             let start = self.taken.fetch_add(size + CHUNK, Relaxed);
@@ -218,4 +197,16 @@ impl<'a> Store<'a> {
         words[1..].iter().zip(children).for_each(|(word, &child)| word.store(child, Relaxed));
         Some(room.start as Set)
     }
+}
+
+/// The words that a node takes. There are at least three, which keeps the index at most two thirds full.
+#[inline(always)]
+fn node_size(children: usize) -> usize {
+    1 + children.max(2)
+}
+
+#[inline(always)]
+pub fn hash(head: Head, children: impl Iterator<Item = Set>) -> u64 {
+    let mix = |hash: u64, word: u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    children.fold(mix(0, head.0), mix)
 }
