@@ -3,6 +3,7 @@
 //! A key is scrambled by a bijection. Its high bits choose the slot and its low bits are stored there beside the
 //! result, so one atomic word identifies the key exactly.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -15,7 +16,7 @@ const _: () = assert!(SCRAMBLE.wrapping_mul(UNSCRAMBLE) == 1);
 
 pub type Key = [u32; 2];
 
-/// Maps pairs of ids to an id that is not 0.
+/// Maps pairs of ids to any id but the last. A slot holds one more than the result, so an empty one matches nothing.
 pub struct Memo {
     slots: Vec<AtomicU64>,
     id_bits: u32,
@@ -55,7 +56,7 @@ impl Memo {
     pub fn put(&self, key: Key, result: u32) {
         let reader = self.reader();
         let (slot, tag) = reader.locate(reader.address(key));
-        slot.store(tag | u64::from(result), Release);
+        slot.store(tag | (u64::from(result) + 1), Release);
     }
 
     /// Each key that is remembered, with its result.
@@ -65,7 +66,7 @@ impl Memo {
         entries.filter(|&(_, entry)| entry != 0).map(move |(index, entry)| {
             let scrambled = index << (64 - self.slot_bits) | (entry & !mask) >> self.slot_bits;
             let key = scrambled.wrapping_mul(UNSCRAMBLE) >> (64 - 2 * self.id_bits);
-            ([(key >> self.id_bits) as u32, (key & mask) as u32], (entry & mask) as u32)
+            ([(key >> self.id_bits) as u32, (key & mask) as u32], (entry & mask) as u32 - 1)
         })
     }
 }
@@ -104,11 +105,10 @@ impl<'a> Reader<'a> {
         prefetch(self.locate(address).0);
     }
 
-    /// The result, or 0 if it is not known.
     #[inline(always)]
-    pub fn get(self, address: Address) -> u32 {
+    pub fn get(self, address: Address) -> Option<u32> {
         let (slot, tag) = self.locate(address);
         let result = slot.load(Acquire) ^ tag;
-        std::hint::select_unpredictable(result < self.id_limit, result as u32, 0)
+        select_unpredictable(result < self.id_limit, result as u32, 0).checked_sub(1)
     }
 }

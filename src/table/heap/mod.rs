@@ -8,6 +8,8 @@ mod solver;
 mod space;
 mod steps;
 mod store;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use self::ladder::Ladder;

@@ -18,7 +18,7 @@ use crate::table::{Diagram, Level, Node, NodeId};
 /// A list of slices that has not repeated after twice the length of its `won`, and this many more, is given up.
 const EXTRA_SLICES: usize = 16;
 /// A part of the diagram is handed to other threads once it holds this many new slices.
-const SLICES_PER_JOB: u64 = 64;
+const SLICES_PER_PART: u64 = 64;
 /// The work that a new slice is charged as. Operations are not counted, as their number depends on the threads.
 const WORK_PER_SLICE: u64 = 40;
 
@@ -100,7 +100,7 @@ impl Solver {
             }
             let mut next = won.child(slices.len());
             if let (Some(moves), Some(&previous)) = (space.task.moves[frame.level], slices.last()) {
-                if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
+                if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_PART) {
                     agenda.hand_over(frame.level, space);
                 }
                 let by_own_move = worker.undo(moves, previous)?;
@@ -129,8 +129,10 @@ impl Solver {
             0 => self.patience.checked_sub(length).ok_or_else(|| self.too_slow_to_close(space.task))?,
             _ => self.patience + length,
         };
-        if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_JOB) {
-            self.last_part(frame.began, space).into_iter().for_each(|part| agenda.add(part));
+        if let Some(agenda) = agenda.filter(|_| self.slices_solved - frame.began >= SLICES_PER_PART)
+            && let Some(part) = self.last_part(frame.began, space)
+        {
+            agenda.add(part);
         }
         Ok(())
     }

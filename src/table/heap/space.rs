@@ -157,12 +157,13 @@ impl<'a> Space<'a> {
         let (budget, has_threads) = (self.task.budget, self.other_threads() > 0);
         let Self { task, mut store, unions, undone, .. } = self;
         let mut survivors = store.survivors(roots.sets(), budget)?;
-        if survivors.count > 1 << (id_bits - 2) {
+        // With more than this, the time would go into collecting again and again.
+        let most = 1 << (id_bits - 1);
+        if survivors.count > most {
             roots.shed();
             survivors = store.survivors(roots.sets(), budget)?;
         }
-        // With less room than this, the time would go into collecting again and again.
-        if survivors.count > 1 << (id_bits - 1) {
+        if survivors.count > most {
             return Err(Stop::Memory);
         }
         let mut memos = [unions, undone];

@@ -2,6 +2,7 @@
 
 mod renewal;
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -176,7 +177,7 @@ impl<'a> Store<'a> {
         let (place, tag) = self.locate(hash);
         let candidates = (0..2).map(|probe| self.index[(place + probe) & (self.index.len() - 1)].load(Relaxed) ^ tag);
         let set = candidates.fold(u32::MAX, u32::min);
-        self.prefetch(std::hint::select_unpredictable(set >> self.id_bits == 0, set, 0));
+        self.prefetch(select_unpredictable(set >> self.id_bits == 0, set, 0));
     }
 
     #[inline(always)]

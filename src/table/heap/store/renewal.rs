@@ -89,14 +89,18 @@ impl Store<'_> {
     /// Frees all but `survivors`, which get their new names. The memory is used again, as fresh pages are slow to get.
     pub fn keep(&mut self, survivors: &Survivors, budget: &Budget) -> Result<(), Stop> {
         let (mut kept, mut starts) = (survivors.words.iter().skip(FIRST_NODE), Marks::new(self.words.len()));
-        while let Some(set) = kept.next() {
+        for moved in 0_usize.. {
+            let Some(set) = kept.next() else { break };
             let (from, to, length) = (set as usize, survivors.new_name(set) as usize, self.view(set).length());
             *self.words[to].get_mut() = *self.words[from].get_mut();
             for offset in 1..=length {
                 *self.words[to + offset].get_mut() = survivors.new_name(*self.words[from + offset].get_mut());
             }
             starts.insert(to as Set);
-            kept.nth(node_size(length) - 2);
+            kept.by_ref().take(node_size(length) - 1).for_each(drop);
+            if moved.is_multiple_of(BATCH) {
+                budget.check()?;
+            }
         }
         *self.taken.get_mut() = survivors.count;
         self.index.fill_with(AtomicU32::default);

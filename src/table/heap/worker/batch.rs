@@ -1,14 +1,19 @@
-//! Many operations at once. Memory takes some forty times as long to answer one read as it needs between two, so
-//! operations go down the diagram together, in passes that each start the reads of the next.
+//! Many operations at once.
+//!
+//! The time goes into waiting for memory, and dozens of reads can wait together. So operations go down the diagram in
+//! batches, and each pass over a batch starts the reads of the next. Prefetches get short loops of their own, as each
+//! holds up what follows it until its page is found. The long passes are not inlined, to keep the recursion's frames
+//! small.
 
 use std::ops::Range;
 
+use super::operation::{Operation, Shape};
 use super::{Worker, tightened};
-use crate::table::heap::memo::{Key, Memo};
-use crate::table::heap::space::{Halt, Space};
-use crate::table::heap::store::{Head, Set, hash};
+use crate::table::heap::memo::Key;
+use crate::table::heap::space::Halt;
+use crate::table::heap::store::{Set, hash};
 
-/// The most operations that go down a level together.
+/// The most questions in a batch.
 pub const WIDEST: usize = 512;
 /// The number of hashes by which equal operations in a batch find each other.
 pub const HASHES: usize = 1 << 11;
@@ -16,45 +21,6 @@ pub const HASHES: usize = 1 << 11;
 const MOST_QUESTIONS: usize = 1 << 14;
 /// The operations that a worker does between two looks at the limits.
 const POLL_INTERVAL: usize = 1 << 11;
-
-/// A function of two ids that is defined by recursion on the children of nodes.
-pub trait Operation {
-    fn memo<'a>(space: &'a Space<'_>) -> &'a Memo;
-
-    /// Whether the result takes no look at a node, and what it is then.
-    fn obvious(key: Key) -> (bool, Set);
-
-    /// Starts to load the nodes that `key` names.
-    fn prefetch(space: &Space<'_>, key: Key);
-
-    /// Asks the questions that give the children of the result.
-    fn expand(space: &Space<'_>, key: Key, questions: &mut Vec<Key>) -> (Shape, usize);
-
-    /// Makes the answers to the questions of the open operations from `first` on into their children.
-    fn combine(_worker: &mut Worker<'_>, _first: usize) -> Result<(), Halt> {
-        Ok(())
-    }
-
-    /// The operand that has these children, if that is seen from the questions.
-    fn unchanged(_key: Key, _questions: &[Key], _children: &[Set]) -> Option<Set> {
-        None
-    }
-}
-
-/// What is made of the children of a result.
-#[derive(Clone, Copy)]
-pub enum Shape {
-    /// Nothing: the result is this.
-    Known(Set),
-    /// The result is the only child.
-    Skipped,
-    Node(Head),
-    /// A node of an unbounded level, whose loop may be longer than it need be.
-    Loop {
-        level: u16,
-        start: u16,
-    },
-}
 
 /// An operation that was not in the cache.
 pub struct Open {
@@ -65,7 +31,8 @@ pub struct Open {
     /// The places of the result's children.
     pub children: Range<usize>,
     /// The end of its questions, which start with the children.
-    pub end: usize,
+    end: usize,
+    /// The hash of the result's node, if it must be searched for.
     hash: u64,
 }
 
@@ -122,8 +89,8 @@ impl Worker<'_> {
         for index in 0..asked {
             let (place, address) = pending[index];
             let set = memo.get(address);
-            (answers[place], pending[missed].0) = (set, place);
-            missed += usize::from(set == 0);
+            (answers[place], pending[missed].0) = (set.unwrap_or(Set::MAX), place);
+            missed += usize::from(set.is_none());
         }
         pending[..missed].iter().for_each(|&(place, _)| O::prefetch(self.space, questions[place]));
         let first_open = self.open.len();
@@ -141,7 +108,6 @@ impl Worker<'_> {
     }
 
     /// Finishes the open operations from `lowest` on, or the last few of them if their nodes are very long.
-    #[inline(never)]
     fn compute<O: Operation>(&mut self, lowest: usize) -> Result<(), Halt> {
         let (mut first, mark) = (self.open.len(), self.questions.len());
         let crowded = mark + MOST_QUESTIONS;

@@ -1,12 +1,14 @@
 //! One thread's operations on sets of positions. After a [`Halt`] a worker must not be used again.
 
 mod batch;
+mod operation;
 mod undo;
 mod union;
 
 use std::ops::Range;
 
-use self::batch::{Open, Operation, Twin, WIDEST};
+use self::batch::{HASHES, Open, Twin, WIDEST};
+use self::operation::Operation;
 use self::undo::Undo;
 use self::union::Union;
 use super::memo::{Address, Key};
@@ -27,7 +29,7 @@ pub struct Worker<'a> {
     latest: Vec<usize>,
     /// Room for the questions of a batch that are still to be answered: their places and their addresses in the cache.
     pending: Vec<(usize, Address)>,
-    /// The most operations that go down a level together.
+    /// The most questions in a batch.
     width: usize,
     room: Range<usize>,
     /// The operations since the last look at the limits.
@@ -42,7 +44,7 @@ impl<'a> Worker<'a> {
             answers: Vec::new(),
             open: Vec::new(),
             twins: Vec::new(),
-            latest: vec![0; batch::HASHES],
+            latest: vec![0; HASHES],
             pending: vec![Default::default(); WIDEST],
             width: WIDEST,
             room: 0..0,
@@ -65,7 +67,7 @@ impl<'a> Worker<'a> {
 
     /// The positions in either set. Both have one level and one budget.
     pub fn union(&mut self, one: Set, other: Set) -> Result<Set, Halt> {
-        self.one::<Union>(union::key(one, other))
+        self.one::<Union>([one, other])
     }
 
     /// The set with these children, of which there are at least two.
@@ -86,7 +88,7 @@ impl<'a> Worker<'a> {
         self.questions.clear();
         self.questions.push(key);
         match self.answer::<O>(0) {
-            // Which of several loops overflows first depends on the batches, and so on the caches. One by one it does not.
+            // Which loop overflows first depends on the batches, and so on the caches. One by one, it does not.
             Err(Halt::Open(_)) if self.width > 1 => Self { width: 1, ..Self::new(self.space) }.one::<O>(key),
             result => result.map(|()| self.answers[0]),
         }

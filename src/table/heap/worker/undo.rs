@@ -1,8 +1,8 @@
 //! Undoing a step: the positions that it leads into a set from.
 
 use super::Worker;
-use super::batch::{Operation, Shape};
-use super::union::{self, Union};
+use super::operation::{Operation, Shape};
+use super::union::Union;
 use crate::table::heap::memo::{Key, Memo};
 use crate::table::heap::space::{Halt, Space};
 use crate::table::heap::steps::IDENTITY;
@@ -45,14 +45,13 @@ impl Operation for Undo {
     }
 
     /// Adds the other lists of each operation to its first, one list in a round.
-    #[inline(never)]
     fn combine(worker: &mut Worker<'_>, first: usize) -> Result<(), Halt> {
         let mark = worker.questions.len();
         for round in 1.. {
             for open in &worker.open[first..] {
                 let Some(list) = open.list(round) else { continue };
                 let pairs = worker.answers[open.children.clone()].iter().zip(&worker.answers[list]);
-                worker.questions.extend(pairs.map(|(&one, &other)| union::key(one, other)));
+                worker.questions.extend(pairs.map(|(&one, &other)| [one, other]));
             }
             if worker.questions.len() == mark {
                 break;

@@ -1,15 +1,11 @@
 //! The union of two sets of one level and one budget.
 
-use super::batch::{Operation, Shape};
+use super::operation::{Operation, Shape};
 use crate::table::heap::memo::{Key, Memo};
 use crate::table::heap::space::Space;
 use crate::table::heap::store::Set;
 
 pub struct Union;
-
-pub fn key(one: Set, other: Set) -> Key {
-    [one, other]
-}
 
 impl Operation for Union {
     fn memo<'a>(space: &'a Space<'_>) -> &'a Memo {
@@ -31,7 +27,7 @@ impl Operation for Union {
         let one = space.store.view(one);
         if one.head.budget().is_some() {
             let other = space.store.view_like(other, one);
-            questions.extend(one.children().zip(other.children()).map(|(one, other)| key(one, other)));
+            questions.extend(one.children().zip(other.children()).map(|(one, other)| [one, other]));
             return (Shape::Node(one.head), one.length());
         }
         let other = space.store.view(other);
@@ -40,7 +36,7 @@ impl Operation for Union {
         while !period.is_multiple_of(other.period()) {
             period += one.period();
         }
-        questions.extend((0..start + period).map(|count| key(one.child(count), other.child(count))));
+        questions.extend((0..start + period).map(|count| [one.child(count), other.child(count)]));
         (Shape::Loop { level: one.head.level() as u16, start: start as u16 }, start + period)
     }
 
