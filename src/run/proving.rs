@@ -39,13 +39,12 @@ impl Session<'_> {
         // A climb that starts at its goal proves no rung, and only draws the reductions.
         let (game, closure, start) = (proof.theorem.game(), Some(proof.theorem.family()), Some(proof.clone()));
         let (tables, events, on_rung) = (&self.tables, self.events, &|_: &_, _: &_| Ok(()));
-        let reductions = climb(&Climb { game, closure, max_size: None, start, tables, budget, events, on_rung })?
-            .progress
-            .reductions;
+        let summit = climb(&Climb { game, closure, max_size: None, start, tables, budget, events, on_rung })?;
+        let ProofProgress { heaps, reductions, .. } = summit.progress;
         if reductions.is_empty() {
             return Ok(());
         }
-        let progress = ProofProgress { reductions, ..state.frame.proof.clone() };
+        let progress = ProofProgress { heaps, reductions, ..state.frame.proof.clone() };
         self.folder.append(&[progress_entry(progress, state.proof_exhausted)])
     }
 

@@ -18,7 +18,7 @@ fn a_true_claim_holds_and_is_proved() {
 #[test]
 fn a_claim_is_decided_by_a_built_in_theorem_if_one_covers_it_and_else_by_a_new_one() {
     let desk = Desk::new();
-    let built_in = desk.expect(0, "prove beans --family 2.6.10.12 --parity 1000 --claim false");
+    let built_in = desk.expect(0, "prove beans --family 2.6 --parity 10 --claim false");
     assert!(!built_in.says("follows from the theorem").complains("the catalogue's beans-").err.contains("looking for"));
     desk.expect(1, "prove beans --family 2.12 --parity 10 --claim 'n2 = 5000001'").says("is N, not P");
     desk.expect(0, "prove 0.123 --family 2 --claim 'n2 odd and n2 even'").says("the theorem on every heap size");

@@ -74,6 +74,21 @@ fn a_folder_made_for_something_else_is_refused_and_left_as_it_is() {
 }
 
 #[test]
+fn folders_with_certificates_of_version_1_open_whole() {
+    let (desk, saved) = (Desk::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/version-1"));
+    for file in files_under(&saved) {
+        let copy = desk.path("").join(file.strip_prefix(&saved).unwrap());
+        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        std::fs::copy(file, copy).unwrap();
+    }
+    for (run, subfamilies) in [("beans-2.6", 4), ("circular-nim-4-2", 16)] {
+        desk.expect(0, &format!("verify {run}"));
+        assert_eq!(desk.count(run, "proved"), subfamilies);
+    }
+    desk.expect(0, "discover beans --family 1..8 --from beans-2.6").complains("starting from the theorem on 1..6");
+}
+
+#[test]
 fn a_folder_from_a_newer_version_is_refused() {
     let desk = Desk::new();
     desk.expect(0, "discover beans --family 1..2 --out run");
