@@ -109,6 +109,9 @@ pub struct Reduction {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rung {
     pub heap: u32,
+    /// Whether the heaps repeat from there on, so that the step is to all heap sizes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub periodic: bool,
     pub atoms: u64,
     /// How many candidate regions were tried.
     pub rounds: u32,

@@ -95,7 +95,7 @@ impl Session<'_> {
         let progress = RefCell::new(ProofProgress { stopped: None, ..state.frame.proof.clone() });
         let on_rung = |proof: &Proof, rung: &Rung| {
             self.folder.save_proof(proof)?;
-            progress.borrow_mut().rungs.retain(|lower| lower.heap < rung.heap);
+            progress.borrow_mut().rungs.retain(|lower| rung.periodic || lower.heap < rung.heap);
             progress.borrow_mut().rungs.push(rung.clone());
             self.folder.append(&[progress_entry(progress.borrow().clone(), false)])
         };

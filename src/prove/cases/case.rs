@@ -37,6 +37,7 @@ pub fn settle(
     excluded: &[Vec<Literal>],
     meter: &mut Meter,
 ) -> Result<Outcome, Undecided> {
+    meter.pay()?;
     let (gates, settled) = problem.assuming(&assumed);
     let mut attempt = Attempt { problem, gates, settled, opened: Vec::new() };
     for case in excluded {

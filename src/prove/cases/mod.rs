@@ -28,6 +28,8 @@ use solver::Literal;
 const MANY_FORMS: usize = 11;
 /// A part of the region with no more nodes than this is not divided into cases.
 const SMALL_PART: usize = 200;
+/// Branches that share their ends have far more paths than nodes.
+const MOST_CASES: usize = 1000;
 /// So many cases are settled side by side, before the points that were found are counted.
 const BATCH: usize = 64;
 const ENOUGH_POINTS: usize = 400;
@@ -45,13 +47,13 @@ struct Problem<'a> {
 }
 
 pub fn answer(query: &Query, meter: &mut Meter) -> Result<Answer, Undecided> {
-    let scales = Scales::new(query)?;
+    let scales = Scales::new(query, meter)?;
     let mut gates = Gates::new(&scales);
     let problem = Problem { query, scales: &scales, skeleton: Skeleton::new(&query.goal, &scales, &mut gates)?, gates };
     let mut assumptions = problem.skeleton.root.alternatives();
     if assumptions.len() == 1 {
         assumptions.clear();
-        problem.divide(Vec::new(), &mut assumptions)?;
+        problem.divide(Vec::new(), &mut assumptions, meter)?;
     }
     let (budget, mut cases, mut points) = (meter.budget(), Vec::new(), Vec::new());
     let settle = |assumed: &Vec<Literal>| case::settle(&problem, assumed.clone(), &[], &mut Meter::new(budget));
@@ -83,8 +85,9 @@ impl<'a> Problem<'a> {
     }
 
     /// Follows the branches at the top of the region, until a small part or one that does not branch is left.
-    fn divide(&self, assumed: Vec<Literal>, cases: &mut Vec<Vec<Literal>>) -> Result<(), Undecided> {
+    fn divide(&self, assumed: Vec<Literal>, cases: &mut Vec<Vec<Literal>>, meter: &mut Meter) -> Result<(), Undecided> {
         let (region, here) = (self.query.region, self.scales.shift(&Image::new())?);
+        meter.spend(region.nodes().len() / 4)?;
         let (gates, settled) = self.assuming(&assumed);
         if gates.solver.is_contradictory() {
             return Ok(());
@@ -96,7 +99,7 @@ impl<'a> Problem<'a> {
         }
         let is_open = |&literal: &Literal| !settled[literal as usize] && !settled[literal as usize ^ 1];
         let test = match region.nodes()[top] {
-            Node::If([test, ..]) if remainder.nodes.len() > SMALL_PART => {
+            Node::If([test, ..]) if remainder.nodes.len() > SMALL_PART && cases.len() < MOST_CASES => {
                 self.scales.literals(test, &here).into_iter().find(is_open)
             }
             _ => None,
@@ -105,6 +108,6 @@ impl<'a> Problem<'a> {
             cases.push(assumed);
             return Ok(());
         };
-        [test, test ^ 1].into_iter().try_for_each(|side| self.divide([&assumed[..], &[side]].concat(), cases))
+        [test, test ^ 1].into_iter().try_for_each(|side| self.divide([&assumed[..], &[side]].concat(), cases, meter))
     }
 }

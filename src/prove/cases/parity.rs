@@ -3,6 +3,8 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
+use crate::prove::Undecided;
+use crate::prove::verdict::Meter;
 use crate::region::Linear;
 
 /// The variables whose sum has the parity of some form, in rising order.
@@ -33,7 +35,11 @@ pub fn place(named: &mut Vec<Support>, support: Support) -> usize {
 }
 
 /// Adds `wanted` to `named`, which starts with the variables, and then a chain of single steps that leads to each.
-pub fn connect(named: &mut Vec<Support>, wanted: impl Iterator<Item = Support>) {
+pub fn connect(
+    named: &mut Vec<Support>,
+    wanted: impl Iterator<Item = Support>,
+    meter: &mut Meter,
+) -> Result<(), Undecided> {
     for support in wanted {
         place(named, support);
     }
@@ -43,9 +49,10 @@ pub fn connect(named: &mut Vec<Support>, wanted: impl Iterator<Item = Support>) 
     let mut waiting = near.chain(sums.iter().cloned()).collect_vec();
     let mut reached = vec![Support::new()];
     loop {
+        meter.spend(waiting.len() * reached.len() / 4)?;
         let gaps = waiting.iter().enumerate().cartesian_product(&reached);
         let nearest = gaps.map(|((index, to), from)| (sum(from, to), index, from)).min_by_key(|(gap, ..)| gap.len());
-        let Some((gap, index, from)) = nearest else { return };
+        let Some((gap, index, from)) = nearest else { return Ok(()) };
         let mut step = from.clone();
         for variable in gap {
             step = sum(&step, &[variable]);

@@ -8,6 +8,7 @@ use super::solver::{ALWAYS, Literal, NEVER};
 use crate::certificate::Scale;
 use crate::prove::Undecided;
 use crate::prove::query::{Goal, Image, Query, Reading, read};
+use crate::prove::verdict::Meter;
 use crate::region::{Linear, Node};
 
 /// No coefficient, threshold or shift is larger, so that sums of them fit machine integers.
@@ -50,7 +51,7 @@ pub struct Scales {
 }
 
 impl Scales {
-    pub fn new(query: &Query) -> Result<Self, Undecided> {
+    pub fn new(query: &Query, meter: &mut Meter) -> Result<Self, Undecided> {
         let variables = query.sizes.len();
         let mut this = Self {
             variables,
@@ -81,6 +82,7 @@ impl Scales {
                 Goal::Holds(number) if number.is_constant() => {}
                 Goal::Holds(inequality) => needed.push(this.ceiling_of(inequality.clone())?),
                 Goal::Lands { image, .. } => {
+                    meter.spend(asked.len() / 8)?;
                     let shift = this.shift(image)?;
                     needed.extend(asked.iter().map(|&(side, most)| (side, most - shift.of(side))));
                 }
@@ -89,7 +91,7 @@ impl Scales {
         }
         this.number_thresholds(needed)?;
         let opposing = this.scales.iter().zip(&this.is_count).filter(|(_, is_count)| !**is_count);
-        parity::connect(&mut this.parities, opposing.map(|(scale, _)| parity::support(&scale.form)));
+        parity::connect(&mut this.parities, opposing.map(|(scale, _)| parity::support(&scale.form)), meter)?;
         if this.parities.len() > MOST_PARITIES { Err(Undecided::TooLarge) } else { Ok(this) }
     }
 

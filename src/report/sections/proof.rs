@@ -80,7 +80,8 @@ pub fn progress(report: &Report) -> Vec<Block> {
     }
     if proof.rungs.len() > 1 {
         let rows = proof.rungs.iter().map(|rung| {
-            [rung.heap.to_string(), words::number(rung.atoms), words::number(rung.rounds), words::duration(rung.time)]
+            let reach = if rung.periodic { "any".to_owned() } else { rung.heap.to_string() };
+            [reach, words::number(rung.atoms), words::number(rung.rounds), words::duration(rung.time)]
                 .map(|cell| text![cell])
         });
         let summary = text!["The climb, rung by rung"];

@@ -139,7 +139,8 @@ pub fn climb(climb: &Climb) -> Result<Summit, RunError> {
         match climb.next_rung(&goal, proved, below) {
             Ok((proof, rounds)) => {
                 let (heap, atoms) = (proof.theorem.family().largest(), proof.theorem.formula().atom_count());
-                let rung = Rung { heap, atoms, rounds, time: started.elapsed() };
+                let rung =
+                    Rung { heap, periodic: proof.theorem.periodic().is_some(), atoms, rounds, time: started.elapsed() };
                 (climb.on_rung)(&proof, &rung)?;
                 let reach = proof
                     .theorem

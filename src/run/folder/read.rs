@@ -15,7 +15,7 @@ use crate::budget::Budget;
 use crate::certificate::Theorem;
 use crate::error::InputError;
 use crate::run::partition::Partition;
-use crate::run::{Finding, ProofProgress, RunError, Status, disk};
+use crate::run::{Finding, ProofProgress, RunError, Rung, Status, disk};
 
 /// The bytes of a run folder at one moment.
 pub(super) struct Snapshot {
@@ -150,8 +150,9 @@ impl State {
     fn recall_progress(&mut self, ProofRecord { mut progress, exhausted }: ProofRecord) {
         let top =
             self.theorem().map_or(0, |theorem| theorem.periodic().map_or(theorem.family().largest(), |_| u32::MAX));
-        self.proof_exhausted = exhausted && progress.rungs.iter().all(|rung| rung.heap <= top);
-        progress.rungs.retain(|rung| rung.heap <= top);
+        let is_reached = |rung: &Rung| top >= if rung.periodic { u32::MAX } else { rung.heap };
+        self.proof_exhausted = exhausted && progress.rungs.iter().all(is_reached);
+        progress.rungs.retain(is_reached);
         let heaps = self.theorem().map_or(Vec::new(), |theorem| theorem.family().members().to_vec());
         if progress.heaps != heaps {
             progress = ProofProgress { heaps, reductions: Vec::new(), ..progress };

@@ -1,6 +1,6 @@
 //! What `discover`, `status`, `show` and `verify` do and refuse.
 
-use super::{Desk, files_under};
+use super::{Desk, assert_says, files_under, read};
 
 #[test]
 fn a_closed_family_ends_as_one_theorem_with_a_report() {
@@ -71,6 +71,13 @@ fn a_folder_made_for_something_else_is_refused_and_left_as_it_is() {
     desk.expect(2, "status thesis").complains("not a run folder");
     desk.expect(2, "status nowhere").complains("does not exist");
     assert_eq!(before, contents());
+}
+
+#[test]
+fn the_step_to_all_heap_sizes_is_a_rung_of_its_own() {
+    let desk = Desk::new();
+    desk.expect(0, "discover 0.77 --family 1.. --out run");
+    assert_says(&read(&desk.path("run/reports/report.md")), &["\n| 81 | ", "\n| any | "]);
 }
 
 #[test]
