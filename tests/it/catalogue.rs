@@ -19,17 +19,49 @@ fn assert_by_theorem(game: &str, positions: &[String], expected: &[bool]) {
 
 #[test]
 fn theorems_agree_with_the_reference_positions() {
-    let beans = ("beans", include_str!("../data/beans-positions.csv"), 26);
-    let dawson = ("0.07", include_str!("../data/dawsons-kayles-positions.csv"), 33);
-    for (game, data, largest) in [beans, dawson] {
-        let heap = |part: &str| part.split('^').next().unwrap().parse::<u32>().unwrap();
+    let beans = ("beans", include_str!("../data/beans-positions.csv"));
+    let dawson = ("0.07", include_str!("../data/dawsons-kayles-positions.csv"));
+    for (game, data) in [beans, dawson] {
         let rows = data.lines().skip(1).filter_map(|row| row.split_once(','));
-        let covered = rows.filter(|(position, _)| position.split('.').all(|part| heap(part) <= largest));
-        let (positions, expected): (Vec<_>, Vec<_>) =
-            covered.map(|(at, outcome)| (at.to_owned(), outcome == "P")).unzip();
+        let (positions, expected): (Vec<_>, Vec<_>) = rows.map(|(at, outcome)| (at.to_owned(), outcome == "P")).unzip();
         assert!(positions.len() >= 400);
         assert_by_theorem(game, &positions, &expected);
     }
+}
+
+/// Every way to write `beans` as a sum of heaps of at most `largest`, each appended to `position`.
+fn partitions(beans: u32, largest: u32, position: &str, all: &mut Vec<String>) {
+    if beans == 0 {
+        all.push(position.to_owned());
+    }
+    for heap in 1..=largest.min(beans) {
+        partitions(beans - heap, heap, &format!("{position} {heap}"), all);
+    }
+}
+
+#[test]
+fn the_theorems_on_beans_give_the_reference_count_of_p_positions() {
+    let mut positions = Vec::new();
+    partitions(44, 44, "", &mut positions);
+    let answers = answers(&["beans"], &positions);
+    assert!(answers.iter().all(|(_, line)| line.contains("by the theorem")));
+    let row = format!("44,{},{}", positions.len(), answers.iter().filter(|(is_p, _)| *is_p).count());
+    assert!(include_str!("../data/beans-counts.csv").lines().contains(row.as_str()), "{row}");
+}
+
+#[test]
+fn the_theorem_on_all_of_beans_agrees_with_a_table_on_large_heaps() {
+    let mut random = fastrand::Rng::with_seed(1);
+    // Exceptions to normal play have few odd heaps, and few kinds of even ones.
+    let mut position = || {
+        let (large, small, odd) = (random.u32(33..=64), 2 * random.u32(1..=9), 2 * random.u32(0..=6) + 1);
+        format!("{large} {small}^{} 6^{} {odd}^{}", random.u32(..=48 / small), random.u32(..2), random.u32(..2))
+    };
+    let positions = std::iter::repeat_with(&mut position).take(3000).collect_vec();
+    let is_p = |arguments| answers(arguments, &positions).into_iter().map(|(is_p, _)| is_p).collect_vec();
+    let (expected, normal) = (is_p(&["beans", "--no-catalogue"]), is_p(&["beans", "--normal"]));
+    assert!(expected.iter().zip(normal).filter(|&(&misere, normal)| misere != normal).count() > 50);
+    assert_by_theorem("beans", &positions, &expected);
 }
 
 /// Whether Sibert and Conway list `heaps` as an exception to normal play in Kayles.
