@@ -21,7 +21,8 @@ fn a_claim_is_decided_by_a_built_in_theorem_if_one_covers_it_and_else_by_a_new_o
     let built_in = desk.expect(0, "prove beans --family 2.6 --parity 10 --claim false");
     assert!(!built_in.says("follows from the theorem").complains("the catalogue's beans-").err.contains("looking for"));
     desk.expect(1, "prove beans --family 2.6 --parity 10 --claim 'n2 = 5000001'").says("is N, not P");
-    desk.expect(0, "prove 0.123 --family 2 --claim 'n2 odd and n2 even'").says("the theorem on every heap size");
+    desk.expect(1, "prove beans --family 41.100 --parity 00 --claim 'n41 + n100 >= 1'")
+        .says("the theorem on every heap size");
     let fresh = desk.expect(0, "prove beans --normal --family 2 --claim 'n2 even'").complains("looking for a theorem");
     assert!(!fresh.err.contains("catalogue"));
 }
