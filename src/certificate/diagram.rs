@@ -57,7 +57,7 @@ impl<'a> Diagram<'a> {
             }),
             Condition::Region(image, holds) => {
                 let sets = if *holds { [self.region, within, EMPTY] } else { [self.region, EMPTY, within] };
-                self.sets.choose_moved(&self.moved_cells(image)?, sets, &mut HashMap::new())
+                self.sets.choose_moved(&self.moved_cells(image)?, sets)
             }
         }
     }

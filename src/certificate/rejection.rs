@@ -87,6 +87,7 @@ impl<'a> Pulse<'a> {
         Self { budget, steps: 0 }
     }
 
+    #[inline]
     pub fn tick(&mut self, steps: usize) -> Result<(), Stop> {
         self.steps += steps;
         if self.steps >= 1 << 14 {

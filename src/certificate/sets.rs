@@ -15,6 +15,10 @@ pub const FULL: Set = 1;
 /// The most words in all nodes together, and the most results that one operation remembers.
 const MOST_WORDS: usize = 1 << 30;
 pub const MOST_RESULTS: usize = 1 << 26;
+/// The most results that one operation hands to the next.
+const MOST_KEPT: usize = 1 << 17;
+
+type Results = HashMap<[Set; 3], Set>;
 
 /// A set is the index in `words` of its node, which is its level and then its children.
 pub struct Sets<'a> {
@@ -23,12 +27,15 @@ pub struct Sets<'a> {
     unique: HashTable<Set>,
     /// The children of the nodes that are being made.
     pending: Vec<Set>,
+    /// Recent results for tests that lie below every moved level, and so are the same for all moves.
+    unmoved: Results,
     pub pulse: Pulse<'a>,
 }
 
 impl<'a> Sets<'a> {
     pub fn new(widths: Vec<usize>, pulse: Pulse<'a>) -> Self {
-        Self { words: vec![widths.len() as u32; 2], widths, unique: HashTable::new(), pending: Vec::new(), pulse }
+        let (unique, pending, unmoved) = Default::default();
+        Self { words: vec![widths.len() as u32; 2], widths, unique, pending, unmoved, pulse }
     }
 
     /// The level of the top node. The two constant sets lie below all levels.
@@ -49,6 +56,7 @@ impl<'a> Sets<'a> {
     pub fn forget_since(&mut self, mark: usize) {
         if self.words.len() > 2 * mark {
             self.words.truncate(mark);
+            self.unmoved = Results::new();
             self.unique.retain(|set| (*set as usize) < mark);
         }
     }
@@ -67,7 +75,7 @@ impl<'a> Sets<'a> {
     }
 
     fn finish_node(&mut self, start: usize) -> Result<Set, Rejection> {
-        let Self { widths, words, unique, pending, pulse } = self;
+        let Self { widths, words, unique, pending, pulse, .. } = self;
         let node = &pending[start..];
         pulse.tick(node.len())?;
         if words.len() > MOST_WORDS {
@@ -91,38 +99,53 @@ impl<'a> Sets<'a> {
 
     /// `then` within `test`, and `otherwise` outside it.
     pub fn choose(&mut self, test: Set, then: Set, otherwise: Set) -> Result<Set, Rejection> {
-        self.choose_moved(&[], [test, then, otherwise], &mut HashMap::new())
+        self.choose_moved(&[], [test, then, otherwise])
     }
 
     /// Like `choose`, but in cell `c` of level `l` the test is read at cell `moved[l][c]`, where there is one.
-    pub fn choose_moved(
-        &mut self,
-        moved: &[Vec<usize>],
-        sets @ [test, then, otherwise]: [Set; 3],
-        known: &mut HashMap<[Set; 3], Set>,
-    ) -> Result<Set, Rejection> {
-        match sets {
-            _ if then == otherwise => return Ok(then),
-            [FULL, ..] => return Ok(then),
-            [EMPTY, ..] => return Ok(otherwise),
-            [_, FULL, EMPTY] if self.level(test) >= moved.len() => return Ok(test),
-            _ if known.len() > MOST_RESULTS => return Err(Rejection::TooLarge),
-            _ => {}
+    pub fn choose_moved(&mut self, moved: &[Vec<usize>], sets: [Set; 3]) -> Result<Set, Rejection> {
+        if self.unmoved.len() > MOST_KEPT {
+            self.unmoved = Results::new();
         }
+        let moving = moved.iter().rposition(|cells| !cells.is_empty()).map_or(0, |last| last + 1);
+        self.choose_below(&moved[..moving], sets, &mut Results::new())
+    }
+
+    /// `own` holds the results that depend on `moved`.
+    #[inline(always)]
+    fn choose_below(&mut self, moved: &[Vec<usize>], sets: [Set; 3], own: &mut Results) -> Result<Set, Rejection> {
+        match sets {
+            [_, then, otherwise] if then == otherwise => Ok(then),
+            [FULL, then, _] => Ok(then),
+            [EMPTY, _, otherwise] => Ok(otherwise),
+            [test, FULL, EMPTY] if self.level(test) >= moved.len() => Ok(test),
+            _ => self.descend(moved, sets, own),
+        }
+    }
+
+    fn descend(&mut self, moved: &[Vec<usize>], sets: [Set; 3], own: &mut Results) -> Result<Set, Rejection> {
+        let [test, then, otherwise] = sets;
+        let moves = self.level(test) < moved.len();
+        let known = if moves { &*own } else { &self.unmoved };
         if let Some(&result) = known.get(&sets) {
             return Ok(result);
         }
+        if known.len() > MOST_RESULTS {
+            return Err(Rejection::TooLarge);
+        }
         let level = self.level(test).min(self.level(then)).min(self.level(otherwise));
+        let moved_here = moved.get(level).map_or(&[][..], Vec::as_slice);
         let start = self.pending.len();
         self.pending.push(level as u32);
         for cell in 0..self.widths[level] {
-            let read_at = moved.get(level).and_then(|cells| cells.get(cell)).copied().unwrap_or(cell);
-            let below = [(test, read_at), (then, cell), (otherwise, cell)].map(|(set, at)| self.child(set, level, at));
-            let child = self.choose_moved(moved, below, known)?;
+            let read_at = moved_here.get(cell).copied().unwrap_or(cell);
+            let below =
+                [self.child(test, level, read_at), self.child(then, level, cell), self.child(otherwise, level, cell)];
+            let child = self.choose_below(moved, below, own)?;
             self.pending.push(child);
         }
         let result = self.finish_node(start)?;
-        known.insert(sets, result);
+        if moves { own } else { &mut self.unmoved }.insert(sets, result);
         Ok(result)
     }
 }
