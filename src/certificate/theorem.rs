@@ -139,6 +139,18 @@ impl Theorem {
         meets(&Merged::new(&self.formula, heaps.len()).reduction(&from, &to, beside), &corollary.proof, budget)
     }
 
+    /// Whether every form of the region has one value on the heaps `from` and on the heaps `to`. They then have the same
+    /// outcome beside any position, which needs no further proof.
+    pub(crate) fn counts_alike(&self, from: &[u32], to: &[u32]) -> bool {
+        let (Kind::Heap(_), Ok(from), Ok(to)) = (&self.game.kind, self.variables_of(from), self.variables_of(to))
+        else {
+            return false;
+        };
+        let value =
+            |form: &Form, heaps: &[usize]| heaps.iter().map(|&at| i128::from(form.coefficient(at))).sum::<i128>();
+        self.formula.atoms().all(|atom| value(&atom.form, &from) == value(&atom.form, &to))
+    }
+
     /// The variable of the region that counts each of `members`.
     fn variables_of(&self, members: &[u32]) -> Result<Vec<usize>, Rejection> {
         let token = usize::from(self.game.token_places().is_some());

@@ -75,6 +75,18 @@ fn reductions_hold_only_as_far_as_they_are_true() {
 }
 
 #[test]
+fn heaps_are_counted_alike_only_if_no_form_tells_them_apart() {
+    let theorem = Case::new("beans", None, "1..12", BEANS_TO_12).theorem();
+    assert!(theorem.counts_alike(&[3], &[1]));
+    assert!(theorem.counts_alike(&[4, 6], &[6, 2]));
+    // The first is a true reduction, but one that needs a proof. The last two heaps are outside the theorem.
+    let others: [(&[u32], &[u32]); 4] = [(&[1, 1], &[]), (&[8], &[6]), (&[2, 2], &[2]), (&[13], &[13])];
+    for (from, to) in others {
+        assert!(!theorem.counts_alike(from, to), "{from:?}");
+    }
+}
+
+#[test]
 fn points_are_integers() {
     let search = |formula: &str| find_point(&beans(formula).formula, 4, &Budget::unlimited());
     assert_eq!(search("3 n1 = 5 n2 + 1"), Search::Found(vec![2, 1, 0, 0]));
