@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::budget::{Budget, Stop};
-use crate::certificate::{Corollary, Theorem};
+use crate::certificate::Theorem;
 use crate::prove::{Verdict, reduction};
 use crate::run::Reduction;
 
@@ -19,7 +18,6 @@ pub fn find(theorem: &Theorem, budget: &Budget) -> Vec<Reduction> {
     let mut search = Search::new(theorem, budget);
     // A stop leaves the list shorter, not wrong.
     let _ = search.run();
-    search.check_waiting();
     search.found.sort_by_key(|found| (found.from.iter().max().copied(), found.from.clone()));
     search.found
 }
@@ -31,15 +29,13 @@ struct Search<'a> {
     contexts: Vec<(u32, Vec<u64>)>,
     /// For each list of heaps, whether it is P beside each context, as far as that has been needed.
     outcomes: hashbrown::HashMap<(Vec<u32>, usize), bool>,
-    /// Proofs that the checker has not seen yet. They wait until there is one for each thread.
-    waiting: Vec<(Reduction, Corollary)>,
     found: Vec<Reduction>,
 }
 
 impl<'a> Search<'a> {
     fn new(theorem: &'a Theorem, budget: &'a Budget) -> Self {
-        let (contexts, outcomes, waiting, found) = Default::default();
-        let mut search = Self { theorem, budget, contexts, outcomes, waiting, found };
+        let mut search =
+            Self { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
         let variables = theorem.family().members().len();
         let mut rng = Rng::with_seed(0);
         for context in (0..CONTEXTS).filter(|_| variables > 0) {
@@ -66,15 +62,14 @@ impl<'a> Search<'a> {
                 irreducible.push(vec![heap]);
             }
         }
-        let mut reduced_pairs = 0;
+        let singles = self.found.len();
         let pairs = irreducible.concat().into_iter().combinations_with_replacement(2);
         for pair in pairs.sorted_by_key(|pair| pair[0] + pair[1]) {
-            if reduced_pairs == MOST_PAIRS {
+            if self.found.len() == singles + MOST_PAIRS {
                 break;
             }
-            match self.reduce(&pair, &irreducible, top)? {
-                Some(_) => reduced_pairs += 1,
-                None => irreducible.push(pair),
+            if self.reduce(&pair, &irreducible, top)?.is_none() {
+                irreducible.push(pair);
             }
         }
         Ok(())
@@ -90,34 +85,20 @@ impl<'a> Search<'a> {
                 best = self.reach(from, to, least)?.map(|reach| (reach, to)).or(best);
             }
             let Some((proved_to, to)) = best else { return Ok(None) };
-            let proposed = Reduction { from: from.to_vec(), to: to.clone(), proved_to };
-            if self.theorem.counts_alike(from, to) {
-                self.found.push(proposed);
-                return Ok(Some(proved_to));
-            }
-            match reduction(self.theorem, from, to, proved_to, self.budget) {
-                Verdict::Refuted(contexts) => {
-                    contexts.into_iter().take(1).for_each(|context| self.add_context(context))
-                }
-                Verdict::Proved(proof) => {
-                    self.waiting.push((proposed, proof));
-                    if self.waiting.len() >= rayon::current_num_threads() {
-                        self.check_waiting();
+            if !self.theorem.counts_alike(from, to) {
+                match reduction(self.theorem, from, to, proved_to, self.budget) {
+                    Verdict::Proved(proof)
+                        if self.theorem.check_reduction(from, to, proved_to, &proof, self.budget).is_ok() => {}
+                    Verdict::Refuted(contexts) => {
+                        contexts.into_iter().take(1).for_each(|context| self.add_context(context));
+                        continue;
                     }
-                    return Ok(Some(proved_to));
+                    _ => return self.budget.spend(1).map(|()| None),
                 }
-                Verdict::Undecided(_) => return self.budget.spend(1).map(|()| None),
             }
+            self.found.push(Reduction { from: from.to_vec(), to: to.clone(), proved_to });
+            return Ok(Some(proved_to));
         }
-    }
-
-    /// Keeps the waiting reductions that the checker accepts.
-    fn check_waiting(&mut self) {
-        let (theorem, budget) = (self.theorem, self.budget);
-        let accepted = self.waiting.par_drain(..).filter(|(Reduction { from, to, proved_to }, proof)| {
-            theorem.check_reduction(from, to, *proved_to, proof, budget).is_ok()
-        });
-        self.found.par_extend(accepted.map(|(reduction, _)| reduction));
     }
 
     /// The largest heap up to which no known context tells `from` and `to` apart, unless it is below `least`.
