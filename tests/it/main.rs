@@ -4,5 +4,6 @@ mod batch;
 mod catalogue;
 mod desk;
 mod outcome;
+mod released;
 mod runs;
 mod table;
