@@ -43,39 +43,27 @@
 
 #![warn(missing_docs, unnameable_types)]
 
-mod budget;
-mod error;
-mod guard;
-mod sequence;
-mod text;
-mod toml_value;
-
-mod region;
-
-mod game;
-
-mod certificate;
-
-mod table;
-
-mod fit;
-
-mod prove;
-
-mod run;
-
-mod report;
-
-mod library;
-
+mod api;
+mod batch;
+mod claim;
 mod cli;
+mod import;
+mod model;
+mod outcome;
+mod report;
+mod search;
+mod store;
 
-pub use budget::{Budget, Stop};
-pub use error::InputError;
-pub use game::{Convention, Family, Game, Move, Outcome, Rules};
-pub use library::{Claim, Counterexample, Decision, Description, Discover, Run};
-pub use run::{Ending, Event, RunError, Status};
-pub use table::{Bound, Table, TableError};
+pub use api::{
+    Budget, Claim, Convention, Counterexample, Decision, Description, Discover, Family, Game, Rules, Run, Table,
+    TableError,
+};
+pub use model::{Event, RunError, Status};
+pub use nimstrata_core::budget::Stop;
+pub use nimstrata_core::error::InputError;
+pub use nimstrata_core::game::{Move, Outcome};
+pub use nimstrata_table::Bound;
+pub use search::Ending;
 
 #[doc(hidden)]
 pub use cli::main as command_line;

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use nimstrata_core::budget::Budget;
 
 use super::{Exit, Failure, Limits, Progress, print};
-use crate::budget::Budget;
-use crate::report;
-use crate::run::batch::{self, Batch, Plan, Record, State, Task};
-use crate::run::units::Shard;
-use crate::run::{self, Tables};
+use crate::batch::{self, Batch, Plan, Record, State, Task};
+use crate::model::units::Shard;
+use crate::store::Tables;
+use crate::{report, search};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -48,13 +48,13 @@ impl Args {
         let events = &|event| progress.show(event);
         // Of a job's own events only the warnings are shown, which keeps the log of a long batch to a few lines a job.
         let warnings = &|event| {
-            if matches!(event, run::Event::Warning(_)) {
+            if matches!(event, crate::model::Event::Warning(_)) {
                 progress.show(event);
             }
         };
         let tables = Tables::in_memory().saving_in(root);
         let discover = &|task: &Task, folder: &Path, budget: &Budget| {
-            let finished = run::discover(&task.job(folder)?, &tables, budget, warnings)?;
+            let finished = search::discover(&task.job(folder)?, &tables, budget, warnings)?;
             report::write(folder, &finished.run.discovery, finished.run.theorem.as_deref(), &tables, budget)?;
             Ok(finished)
         };

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use nimstrata_core::budget::Budget;
+use nimstrata_core::game::Game;
+use nimstrata_notation::game::SplitText;
+use nimstrata_table::Bound;
 
 use super::target::{self, Target, TargetArgs};
 use super::{Exit, Failure, Limits, Progress, ending, print};
-use crate::budget::Budget;
-use crate::game::Game;
-use crate::run::Tables;
-use crate::run::claim::{self, Comparison, Source};
-use crate::table::Bound;
+use crate::claim::{self, Comparison, Source};
+use crate::store::Tables;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_notation::game::FamilyChoice;
+
 use super::game_args::FamilyArgs;
 use super::{Exit, Failure, GameArgs, Limits, Progress, ending, print, show};
-use crate::error::InputError;
-use crate::game::FamilyChoice;
-use crate::run::units::Shard;
-use crate::run::{self, Job, Tables};
+use crate::model::Job;
+use crate::model::units::Shard;
+use crate::search;
+use crate::store::Tables;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -48,7 +51,7 @@ impl Args {
         let job = Job { out, prove, split, max_size: self.max_size, from: self.from, shard: self.shard, ..usual };
         let (budget, progress) = (self.limits.start()?, Progress::new());
         let events = &|event| progress.show(event);
-        let finished = run::discover(&job, &Tables::in_memory(), &budget, events)?;
+        let finished = search::discover(&job, &Tables::in_memory(), &budget, events)?;
         let report = ending::write_report(&job.out, &finished.run, job.shard.is_some(), &budget, events)?;
         drop(progress);
         print(&show::answer(&finished.run.discovery, start))?;

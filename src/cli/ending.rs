@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use nimstrata_core::budget::Budget;
+
 use super::{Exit, Failure, note, print};
-use crate::budget::Budget;
+use crate::model::{Event, Events, Status};
 use crate::report;
-use crate::run::folder::Lock;
-use crate::run::{self, Ending, Event, Events, Finished, Loaded, Status, Tables};
+use crate::search::{self, Ending, Finished, Loaded};
+use crate::store::Tables;
+use crate::store::folder::Lock;
 
 impl From<Ending> for Exit {
     fn from(ending: Ending) -> Self {
@@ -27,7 +30,7 @@ pub fn write_report(
     events: Events,
 ) -> Result<PathBuf, Failure> {
     let _lock = Lock::to_report(root)?;
-    let latest = is_shard.then(|| run::load(root, budget, &|_| {}).ok()).flatten();
+    let latest = is_shard.then(|| search::load(root, budget, &|_| {}).ok()).flatten();
     let Loaded { discovery, theorem } = latest.as_ref().unwrap_or(run);
     events(Event::Phase("writing the report".to_owned()));
     Ok(report::write(root, discovery, theorem.as_deref(), &Tables::in_memory(), budget)?)

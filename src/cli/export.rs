@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Exit, Failure, note, print, read_run, status};
 use crate::report::export;
-use crate::run::Loaded;
+use crate::search::Loaded;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -3,10 +3,10 @@
 use std::io;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, Report};
+use nimstrata_core::budget::Stop;
+use nimstrata_core::error::{Explain, InputError, Place};
 
-use crate::budget::Stop;
-use crate::error::{InputError, Place};
-use crate::run::RunError;
+use crate::model::RunError;
 
 /// The most characters of a line that are shown on each side of a fault.
 const CONTEXT_CHARS: usize = 60;

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use nimstrata_core::formula::Form;
+use nimstrata_notation::formula::ParseForm;
+use nimstrata_notation::text::one_line;
 
 use super::{Exit, Failure, Limits, Progress, ending, print};
-use crate::region::Form;
-use crate::report;
-use crate::run::table_file::TableFile;
-use crate::run::{self, Event};
-use crate::text::one_line;
+use crate::import::table_file::TableFile;
+use crate::model::Event;
+use crate::{report, search};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -39,7 +40,7 @@ impl Args {
         let hints: Vec<Form> = self.hint.iter().map(|hint| Form::parse(hint, &table.variables)).try_collect()?;
         let title = one_line(&self.table.file_name().unwrap_or_default().to_string_lossy());
         let out = self.out.unwrap_or_else(|| usual_folder(&self.table));
-        let finished = run::describe_table(&table, title, &hints, &out, &budget, events)?;
+        let finished = search::describe_table(&table, title, &hints, &out, &budget, events)?;
         let report = ending::write_report(&out, &finished.run, false, &budget, events)?;
         drop(progress);
         print(&report::answer(&finished.run.discovery))?;

@@ -1,7 +1,10 @@
 //! The arguments that name a game and a family.
 
-use crate::error::InputError;
-use crate::game::{Convention, Family, FamilyChoice, Game, Split};
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Convention, Family, Game, Split};
+use nimstrata_notation::game::{FamilyChoice, PositionText, SplitText};
+
+use crate::import::load_game;
 
 /// A game and how it is played.
 #[derive(Clone, Debug, clap::Args)]
@@ -27,7 +30,7 @@ impl GameArgs {
     }
 
     pub fn game(&self) -> Result<Game, InputError> {
-        Game::parse(&self.spec, self.convention())
+        Ok(load_game(&self.spec, self.convention())?.game)
     }
 
     /// The vertex that --start names in `game`.

@@ -1,13 +1,15 @@
 //! `grundy`: the Grundy sequence of a heap game, with its period if one can be proved.
 
 use itertools::Itertools;
+use nimstrata_core::budget::Stop;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Kind, Periodic};
+use nimstrata_notation::game::PositionText;
+use nimstrata_table::GrundySequence;
 
 use super::{Exit, Failure, Limits, print};
-use crate::budget::Stop;
-use crate::error::InputError;
-use crate::game::{Game, Kind, Periodic};
-use crate::run::oracle::ALLOWANCE;
-use crate::table::GrundySequence;
+use crate::import::load_game;
+use crate::outcome::ALLOWANCE;
 
 /// The last heap that is shown when no period is proved.
 const USUAL_LAST: u64 = 99;
@@ -29,7 +31,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let game = Game::parse(&self.spec, None)?;
+        let game = load_game(&self.spec, None)?.game;
         let Kind::Heap(rules) = &game.kind else {
             let error = InputError::new(format!("{} is not a heap game, so it has no Grundy sequence", game.name()));
             return Err(error.with_help("`outcome --grundy` gives the value of a position").into());

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::builder::RangedU64ValueParser;
+use nimstrata_core::budget::Budget;
+use nimstrata_table::Bound;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
 
 use super::{Exit, Failure};
-use crate::budget::Budget;
-use crate::run::units::{parse_duration, parse_memory};
-use crate::table::Bound;
+use crate::model::units::{parse_duration, parse_memory};
 
 /// The stack of each thread. Only the pages that are touched take memory.
 pub const STACK_BYTES: usize = 64 << 20;

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::budget::Budget;
-use crate::error::InputError;
-use crate::text;
+use nimstrata_core::budget::Budget;
+use nimstrata_core::error::{Explain, InputError};
 
 use super::Failure;
+use crate::import::text;
 
 /// A pause in the input of this length ends a batch.
 const PAUSE: Duration = Duration::from_millis(50);

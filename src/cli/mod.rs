@@ -30,9 +30,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use nimstrata_core::budget::Budget;
 
-use crate::budget::Budget;
-use crate::run::{self, Loaded};
+use crate::search::{self, Loaded};
 use failure::{Exit, Failure};
 use game_args::GameArgs;
 use limits::{Limits, STACK_BYTES};
@@ -123,7 +123,7 @@ pub fn main() -> ExitCode {
 fn read_run(root: &Path) -> Result<Loaded, Failure> {
     limits::start_threads(None)?;
     let progress = Progress::new();
-    Ok(run::load(root, &Budget::unlimited(), &|event| progress.show(event))?)
+    Ok(search::load(root, &Budget::unlimited(), &|event| progress.show(event))?)
 }
 
 /// Writes a result to standard output, ending its last line. A reader that has gone away is not an error.

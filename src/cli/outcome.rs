@@ -4,14 +4,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Convention, Game, Kind, Outcome};
+use nimstrata_notation::game::PositionText;
+use nimstrata_notation::text::{excerpt, is_blank, one_line};
 
 use super::lines::Lines;
 use super::{Exit, Failure, GameArgs, Limits, Progress, note};
-use crate::budget::{Budget, Stop};
-use crate::error::InputError;
-use crate::game::{Convention, Game, Kind, Outcome};
-use crate::run::oracle::{Answer, Catalogue, Oracle, Play, Position, Refusal, Wanted};
-use crate::text::{excerpt, is_blank, one_line};
+use crate::import::load_game;
+use crate::outcome::{Answer, Catalogue, Oracle, Play, Position, Refusal, Wanted};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -38,7 +40,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let setup = Game::load(&self.game.spec, self.game.convention())?;
+        let setup = load_game(&self.game.spec, self.game.convention())?;
         let game = &setup.game;
         let start = self.game.start.or(setup.start).map_or(Ok(0), |start| game.vertex(start as u64))?;
         if matches!(&game.kind, Kind::Graph(graph) if graph.edges.iter().all(|&(a, b)| a != start && b != start)) {

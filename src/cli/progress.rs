@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::note;
-use crate::run::Event;
+use crate::model::Event;
 
 const SPINNER: &str = "{spinner} {elapsed_precise} {wide_msg}";
 const BAR: &str = "{spinner} {elapsed_precise} [{bar:24}] {pos}/{len} {wide_msg}";

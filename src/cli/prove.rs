@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
+use nimstrata_core::budget::Budget;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::Game;
+use nimstrata_notation::game::SplitText;
+
 use super::second_opinion::Step;
 use super::target::{self, Target, TargetArgs};
 use super::{Exit, Failure, Limits, Progress, ending, print, status};
-use crate::budget::Budget;
-use crate::error::InputError;
-use crate::game::Game;
-use crate::prove::{Solver, SolverError};
-use crate::run::claim::{self, Counterexample, Decision, Refutation, Source, Statement};
-use crate::run::restate::reach_in_words;
-use crate::run::{self, Status, Tables};
+use crate::claim::{self, Counterexample, Decision, Refutation, Solver, SolverError, Source, Statement};
+use crate::model::Status;
+use crate::search;
+use crate::search::restate::reach_in_words;
+use crate::store::Tables;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -92,7 +95,7 @@ fn prove_run(root: &Path, budget: &Budget) -> Result<Answer, Failure> {
 fn prove_statement(statement: &Statement, run: Option<&Path>, budget: &Budget) -> Result<Answer, Failure> {
     let progress = Progress::new();
     let events = &|event| progress.show(event);
-    let known = run.and_then(|root| run::load(root, budget, &|_| {}).ok()?.theorem);
+    let known = run.and_then(|root| search::load(root, budget, &|_| {}).ok()?.theorem);
     let decision = claim::decide(statement, known.as_deref(), &Tables::in_memory(), budget, events)?;
     let (game, own_step) = (&statement.game, |holds| Step::of_statement(statement, holds));
     let (verdict, exit, step) = match decision {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use nimstrata_core::budget::Budget;
+
 use super::{Exit, Failure, Progress, ending, print, read_run};
-use crate::budget::Budget;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

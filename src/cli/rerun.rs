@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
+use nimstrata_notation::formula::Outlined;
+use nimstrata_notation::game::{PositionText, SplitText};
+
 use super::{Exit, Failure, Limits, Progress, ending, print, status};
-use crate::run::rerun::{Change, Rerun, rerun};
-use crate::run::{Discovery, Finding, Status, Tables};
+use crate::model::{Discovery, Finding, Status};
+use crate::search::rerun::{Change, Rerun, rerun};
+use crate::store::Tables;
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("which").required(true).args(["failed", "parity"]))]

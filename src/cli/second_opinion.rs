@@ -1,13 +1,13 @@
 //! `prove --solver`: puts an induction step to an installed solver, and compares its answer with ours.
 
+use nimstrata_check::Theorem;
+use nimstrata_core::budget::Budget;
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{Family, Game, Periodic};
+
 use super::Failure;
-use crate::budget::Budget;
-use crate::certificate::Theorem;
-use crate::game::{Family, Game, Periodic};
-use crate::prove::{Opinion, Solver, SolverError, smt2_proof};
-use crate::region::Formula;
-use crate::run::claim::Statement;
-use crate::run::restate::stated_on;
+use crate::claim::{Opinion, Solver, SolverError, Statement, smt2_proof};
+use crate::search::restate::stated_on;
 
 /// An induction step that a solver can be asked about.
 pub struct Step {

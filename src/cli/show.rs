@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use nimstrata_notation::game::{PositionText, SplitText};
+
 use super::slice::SliceArgs;
 use super::{Exit, Failure, print, read_run};
+use crate::model::Discovery;
 use crate::report;
-use crate::run::Discovery;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use nimstrata_core::budget::Budget;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_notation::formula::Outlined;
+use nimstrata_notation::text::{excerpt, integer, one_of};
 
-use crate::budget::Budget;
-use crate::error::InputError;
-use crate::report;
-use crate::run::{Discovery, Tables, exhibits};
-use crate::text::{excerpt, integer, one_of};
+use crate::model::Discovery;
+use crate::report::{self, exhibits};
+use crate::store::Tables;
 
 #[derive(Debug, clap::Args)]
 pub struct SliceArgs {

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use nimstrata_notation::formula::Outlined;
+use nimstrata_notation::game::SplitText;
 use serde_json::json;
 
 use super::{Exit, Failure, print, read_run};
-use crate::run::{Discovery, Loaded, Status};
+use crate::model::{Discovery, Status};
+use crate::search::Loaded;
 
 /// The most subfamilies in need of attention that are named.
 const MOST_NAMED: usize = 20;

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Game, Split, p_if};
+use nimstrata_notation::game::{FamilyChoice, SplitText};
+
 use super::GameArgs;
 use super::game_args::FamilyArgs;
-use crate::error::InputError;
-use crate::game::{FamilyChoice, Game, Outcome, Split};
-use crate::run::RunError;
-use crate::run::claim::{Counterexample, Reason, Statement};
-use crate::run::folder::{Folder, Topic};
-use crate::run::region_file::RegionFile;
+use crate::claim::{Counterexample, Reason, Statement};
+use crate::model::RunError;
+use crate::store::folder::{Folder, Topic};
+use crate::store::region_file::RegionFile;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("spec", |arg| arg.value_name("RUN|REGION_FILE|GAME").help("A run folder, a region file, or with --claim a game")))]
@@ -98,7 +100,7 @@ pub fn title(Statement { game, claim, periodic, start }: &Statement) -> String {
 
 /// The position, what was claimed of it, and why that is wrong.
 pub fn explain(game: &Game, Counterexample { position, miss, reason, .. }: &Counterexample) -> String {
-    let (truth, claimed) = (miss.outcome, Outcome::p_if(!miss.outcome.is_p()));
+    let (truth, claimed) = (miss.outcome, p_if(!miss.outcome.is_p()));
     let because = match reason {
         Reason::NoMove => format!(": there is no move, and play is {}", game.convention()),
         Reason::WinningMove(option) => format!(": the move to {option} wins"),

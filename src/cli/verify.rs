@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::{Exit, Failure, Limits, note, print, status};
-use crate::run::Status;
-use crate::run::folder::Folder;
-use crate::run::restate::reach_in_words;
+use crate::model::Status;
+use crate::search::restate::reach_in_words;
+use crate::store::folder::Folder;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -1,6 +1,6 @@
 //! A report as blocks of text, which is written once and then rendered as Markdown and as HTML.
 
-use crate::run::Status;
+use crate::model::Status;
 
 /// A run of text of one kind. Renderers escape all of them, so a user's words may go anywhere.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use nimstrata_notation::text::one_line;
 
 use super::markdown::escaped;
-use crate::run::batch::{Plan, Reach, Record, State, Task, run_folder};
-use crate::run::{RunError, Status, disk};
-use crate::text::one_line;
+use crate::batch::{Plan, Reach, Record, State, Task, run_folder};
+use crate::model::{RunError, Status};
+use crate::store::disk;
 
 const CSV_HEADER: [&str; 17] = [
     "job",

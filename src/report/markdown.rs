@@ -1,11 +1,11 @@
 //! Renders a document as Markdown.
 
 use itertools::Itertools;
+use nimstrata_notation::text::one_line;
 
 use super::document::{Block, Document, Figure, Span, Text, table, text};
 use super::{Report, words};
-use crate::run::Status;
-use crate::text::one_line;
+use crate::model::Status;
 
 pub fn render(report: &Report, document: &Document) -> String {
     let mut parts = vec![format!("# {}", escaped(&document.title)), blocks(report, &document.opening)];

@@ -1,6 +1,7 @@
 //! Markdown, HTML and plots. Computes no outcomes, fits or proofs.
 
 mod document;
+pub mod exhibits;
 pub mod export;
 mod html;
 mod index;
@@ -15,15 +16,16 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+use nimstrata_check::Theorem;
+use nimstrata_core::budget::Budget;
+
+use crate::model::{Discovery, RunError};
+use crate::report::exhibits::Exhibits;
+use crate::store::{Tables, disk};
 pub use index::{batch_totals, write_index};
 pub use slice::slice;
 pub use terminal::{answer, descriptions};
 pub use words::command;
-
-use crate::budget::Budget;
-use crate::certificate::Theorem;
-use crate::run::exhibits::Exhibits;
-use crate::run::{Discovery, RunError, Tables, disk};
 
 /// Everything that the reports of one run say.
 #[derive(Clone, Copy)]

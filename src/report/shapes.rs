@@ -2,9 +2,10 @@
 
 use hashbrown::HashMap;
 use itertools::Itertools;
+use nimstrata_core::formula::{Form, Formula};
+use nimstrata_notation::formula::{Clause, LONG_FORM, Outline, Outlined, ShowForm, Side, Statement};
 
-use crate::region::{Clause, Form, Formula, LONG_FORM, Outline, Side, Statement};
-use crate::run::Group;
+use crate::model::Group;
 
 /// A longer description has too many constants for a table.
 const MOST_ATOMS_IN_A_SHAPE: u64 = 16;

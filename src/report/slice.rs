@@ -1,13 +1,14 @@
 //! A two-dimensional slice of the true outcomes, drawn in characters for the terminal.
 
 use itertools::Itertools;
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{Outcome, Pattern};
+use nimstrata_notation::game::SplitText;
+use nimstrata_notation::text::one_line;
 
 use super::sections::opening;
-use crate::game::{Outcome, Pattern};
-use crate::region::Formula;
-use crate::run::Discovery;
-use crate::run::exhibits::Sample;
-use crate::text::one_line;
+use crate::model::Discovery;
+use crate::report::exhibits::Sample;
 
 /// The most cells across and up.
 const CELLS: [i64; 2] = [24, 20];

@@ -1,13 +1,15 @@
 //! A run's answer as plain text.
 
 use itertools::Itertools;
+use nimstrata_core::formula::Formula;
+use nimstrata_notation::formula::{Outlined, ShowFormula};
+use nimstrata_notation::game::SplitText;
+use nimstrata_notation::text::one_line;
 
 use super::sections::opening;
 use super::shapes::SharedForms;
 use super::words;
-use crate::region::Formula;
-use crate::run::{Discovery, Group, Status};
-use crate::text::one_line;
+use crate::model::{Discovery, Group, Status};
 
 const MOST_GROUPS: usize = 100;
 const MOST_LINES_IN_ALL: usize = 200;

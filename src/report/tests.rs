@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
+use nimstrata_core::game::{Outcome, Split};
+use nimstrata_notation::formula::Tidy;
+use nimstrata_notation::game::{PositionText, SplitText};
+
 use super::*;
-use crate::game::{Game, Outcome, Split};
-use crate::run::{Evidence, Finding, Miss, ProofProgress, Reduction, Status};
+use crate::import::load_game;
+use crate::model::{Evidence, Finding, Miss, ProofProgress, Reduction, Status};
 
 /// A run on beans 2.6.10 with these findings: bits, status and description.
 fn discovery(findings: &[(&str, Status, &str)]) -> Discovery {
-    let game = Game::parse("beans", None).unwrap();
+    let game = load_game("beans", None).unwrap().game;
     let family = game.parse_family("2.6.10").unwrap();
     let split = Split { moduli: vec![2; 3] };
     let finding = |&(bits, status, formula): &(&str, Status, &str)| Finding {
@@ -107,7 +111,8 @@ fn a_users_words_stay_text() {
 #[test]
 fn the_terminal_slice_draws_the_data_and_marks_what_the_description_misses() {
     let discovery = discovery(&[("000", Status::Failed, "n2 + n6 <= 2")]);
-    let sample = crate::run::exhibits::sample(Path::new("run"), &discovery, &Tables::in_memory(), &Budget::unlimited());
+    let sample =
+        crate::report::exhibits::sample(Path::new("run"), &discovery, &Tables::in_memory(), &Budget::unlimited());
     let picture = slice(&discovery, &sample.unwrap(), &[0; 3], Some([0, 1]));
     // The empty position is N, and an even number of heaps of 2 is P.
     assert_says(&picture, &["Subfamily 000, n10 = 0", "\n  0 |  x  P  X  X"]);

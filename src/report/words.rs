@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use itertools::Itertools;
+use nimstrata_core::game::Pattern;
+use nimstrata_notation::game::{PositionText, SplitText, show_heaps};
 
-use crate::game::{Pattern, show_heaps};
-use crate::run::{Discovery, Evidence, Finding, Reduction};
+use crate::model::{Discovery, Evidence, Finding, Reduction};
 
 /// A number with its thousands set apart.
 pub fn number(value: impl Display) -> String {

@@ -1,12 +1,14 @@
 //! The built-in theorems, against published results and independent data.
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use itertools::Itertools;
+
+use crate::desk::Desk;
 
 /// For each position, whether it is P, and the line that says so.
 fn answers(arguments: &[&str], positions: &[String]) -> Vec<(bool, String)> {
-    let output = cargo_bin_cmd!("nimstrata").arg("outcome").args(arguments).write_stdin(positions.join("\n")).unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
+    let output = Desk::new().feed(&format!("outcome {}", arguments.join(" ")), positions.join("\n"));
+    assert_eq!(output.code, Some(0), "{}", output.err);
+    let text = output.out;
     assert_eq!(text.lines().count(), positions.len());
     text.lines().map(|line| (line.starts_with('P'), line.to_owned())).collect()
 }
@@ -19,8 +21,8 @@ fn assert_by_theorem(game: &str, positions: &[String], expected: &[bool]) {
 
 #[test]
 fn theorems_agree_with_the_reference_positions() {
-    let beans = ("beans", include_str!("../data/beans-positions.csv"));
-    let dawson = ("0.07", include_str!("../data/dawsons-kayles-positions.csv"));
+    let beans = ("beans", include_str!("../../crates/table/data/beans-positions.csv"));
+    let dawson = ("0.07", include_str!("../../crates/table/data/dawsons-kayles-positions.csv"));
     for (game, data) in [beans, dawson] {
         let rows = data.lines().skip(1).filter_map(|row| row.split_once(','));
         let (positions, expected): (Vec<_>, Vec<_>) = rows.map(|(at, outcome)| (at.to_owned(), outcome == "P")).unzip();

@@ -42,7 +42,8 @@ impl Desk {
 
     /// Runs a command with `input` on its standard input.
     pub fn feed(&self, line: &str, input: impl Into<Vec<u8>>) -> Output {
-        assert_cmd::Command::from_std(self.command(line)).write_stdin(input).output().unwrap().into()
+        std::fs::write(self.path("stdin"), input.into()).unwrap();
+        self.command(line).stdin(std::fs::File::open(self.path("stdin")).unwrap()).output().unwrap().into()
     }
 
     pub fn write(&self, name: &str, text: &str) {

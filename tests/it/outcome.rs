@@ -14,7 +14,10 @@ fn first_words(text: &str) -> String {
 
 #[test]
 fn reference_positions_are_answered_with_and_without_the_catalogue() {
-    let rows = include_str!("../data/beans-positions.csv").lines().skip(1).filter_map(|row| row.split_once(','));
+    let rows = include_str!("../../crates/table/data/beans-positions.csv")
+        .lines()
+        .skip(1)
+        .filter_map(|row| row.split_once(','));
     let is_small =
         |position: &str| position.split('.').all(|part| part.split('^').next().unwrap().parse::<u32>().unwrap() <= 14);
     let (positions, outcomes): (Vec<_>, String) = rows.filter(|(position, _)| is_small(position)).unzip();

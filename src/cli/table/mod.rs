@@ -6,13 +6,14 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use dashu_int::UBig;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Family, Game};
+use nimstrata_notation::game::{FamilyChoice, MAX_HEAP, PositionText};
+use nimstrata_table::{Bound, Table, positions_by_size};
 
 use self::rows::RowFile;
 use super::{Exit, Failure, GameArgs, Limits, Progress, note, print};
-use crate::error::InputError;
-use crate::game::{Family, FamilyChoice, Game, MAX_HEAP};
-use crate::run::{Event, RunError};
-use crate::table::{Bound, Table, positions_by_size};
+use crate::model::{Event, RunError};
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("result").args(["counts", "out"]).required(true).multiple(true))]

@@ -5,13 +5,13 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use nimstrata_core::budget::Budget;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::Split;
+use nimstrata_table::Table;
 use polars::prelude::{Column, CsvWriter, DataFrame, ParquetWriter, PolarsResult, SerWriter};
 
-use crate::budget::Budget;
 use crate::cli::Failure;
-use crate::error::InputError;
-use crate::game::Split;
-use crate::table::Table;
 
 /// The cells in one batch, which is also a row group in Parquet.
 const BATCH_CELLS: usize = 1 << 19;

@@ -1,10 +1,12 @@
 //! A run's regions as JSON, each both as text and as a list of nodes. See docs/exports.md.
 
+use nimstrata_core::game::{Convention, Periodic};
+use nimstrata_notation::formula::{JsonNode, ShowFormula, ToJson};
+use nimstrata_notation::game::SplitText;
 use serde::Serialize;
 
-use crate::game::{Convention, Periodic};
-use crate::region::JsonNode;
-use crate::run::{Discovery, Group, Reduction, Status};
+use crate::import::GameFile;
+use crate::model::{Discovery, Group, Reduction, Status};
 
 #[derive(Serialize)]
 struct Export<'a> {

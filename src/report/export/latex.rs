@@ -1,11 +1,13 @@
 //! A run's regions as a LaTeX document, with a theorem or a conjecture for each description.
 
 use itertools::Itertools;
+use nimstrata_core::formula::Node;
+use nimstrata_core::game::Kind;
+use nimstrata_notation::formula::{LATEX_PREAMBLE, ToLatex, latex_name, latex_text};
+use nimstrata_notation::game::SplitText;
 
-use crate::game::Kind;
-use crate::region::{LATEX_PREAMBLE, Node, latex_name, latex_text};
+use crate::model::{Discovery, Group, ProofProgress, Reduction, Status};
 use crate::report::words;
-use crate::run::{Discovery, Group, ProofProgress, Reduction, Status};
 
 const OPENING: &str = r"\documentclass{article}
 \usepackage{amsmath,amsthm}

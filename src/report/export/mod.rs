@@ -6,15 +6,15 @@ mod python;
 mod smt2;
 
 use itertools::Itertools;
+use nimstrata_core::game::{Kind, Pattern};
+use nimstrata_notation::text::one_line;
 
 pub use self::json::json;
 pub use self::latex::latex;
 pub use self::python::python;
 pub use self::smt2::{smt2, smt2_proof};
 use super::words::classes;
-use crate::game::{Kind, Pattern};
-use crate::run::{Discovery, Group};
-use crate::text::one_line;
+use crate::model::{Discovery, Group};
 
 fn scopes(group: &Group) -> Vec<Pattern> {
     group.findings.iter().map(|finding| finding.scope.clone()).collect()

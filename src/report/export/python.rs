@@ -1,9 +1,10 @@
 //! A run's regions as one Python function, for Sage or a notebook.
 
 use itertools::Itertools;
+use nimstrata_notation::formula::{ToPython, python_names};
+use nimstrata_notation::game::SplitText;
 
-use crate::region::python_names;
-use crate::run::{Discovery, Status};
+use crate::model::{Discovery, Status};
 
 /// A module that defines `is_p`. It raises `ValueError` in a subfamily that has no description.
 pub fn python(discovery: &Discovery) -> String {

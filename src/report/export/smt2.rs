@@ -1,13 +1,13 @@
 //! A run's regions as SMT-LIB, with or without the query that confirms them.
 
 use itertools::Itertools;
+use nimstrata_check::Theorem;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::formula::{Builder, Form, Test};
+use nimstrata_notation::formula::ToSmt2;
 
-use crate::certificate::Theorem;
-use crate::error::InputError;
-use crate::prove;
-use crate::region::{Builder, Form, Test};
-use crate::run::restate::stated_on;
-use crate::run::{Discovery, Status};
+use crate::model::{Discovery, Status};
+use crate::search::restate::stated_on;
 
 /// Definitions that end in `is_p`. If some subfamilies have no description, `is_described` says where it may be used.
 pub fn smt2(discovery: &Discovery) -> String {
@@ -42,7 +42,7 @@ pub fn smt2_proof(discovery: &Discovery, theorem: Option<&Theorem>) -> Result<St
         text +=
             &format!("; Here is_p covers {closure}: it is the run's regions on {family}, and its theorem elsewhere.\n");
     }
-    Ok(text + &prove::smt2_proof(game, &closure, discovery.periodic, &region))
+    Ok(text + &crate::claim::smt2_proof(game, &closure, discovery.periodic, &region))
 }
 
 fn comments(discovery: &Discovery) -> String {

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::typeset;
+use crate::model::Status;
 use crate::report::Report;
-use crate::run::Status;
 
 const COLUMNS: [(&str, &str); 5] = [
     ("bits", "subfamily"),

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
+use nimstrata_core::formula::{Form, Formula, Node, Test};
+use nimstrata_notation::formula::{Outlined, ShowForm, ShowFormula};
+use nimstrata_notation::game::SplitText;
 use serde_json::{Value, json};
 
 use super::inline;
-use crate::region::{Form, Formula, Node, Test};
+use crate::model::Status;
 use crate::report::document::{Span, text};
 use crate::report::{Report, words};
-use crate::run::Status;
 
 /// A longer description does not fit in a row of the map.
 const MOST_ATOMS_IN_A_ROW: u64 = 16;

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use itertools::Itertools;
 use maud::{Markup, html};
+use nimstrata_core::game::{Graph, Kind};
 
-use crate::game::{Graph, Kind};
 use crate::report::Report;
 
 const SIDE: f64 = 220.0;

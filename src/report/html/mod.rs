@@ -9,7 +9,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::document::{Block, Document, Figure, Span};
 use super::{Report, words};
-use crate::run::Status;
+use crate::model::Status;
 use typeset::typeset;
 
 const STYLE: &str = include_str!("report.css");

@@ -1,13 +1,14 @@
 //! The proof of a small family in words: the winning move of each N case, and why every move of a P case loses.
 
 use itertools::Itertools;
+use nimstrata_check::Theorem;
+use nimstrata_core::formula::{Form, Formula};
+use nimstrata_core::game::Kind;
+use nimstrata_notation::formula::{ShowForm, ShowFormula};
 
-use crate::certificate::Theorem;
-use crate::game::Kind;
-use crate::region::{Form, Formula};
 use crate::report::document::{Block, Span, Text, joined, table, text};
+use crate::report::exhibits::{Argument, Arrow, Case, Step};
 use crate::report::{Report, words};
-use crate::run::exhibits::{Argument, Arrow, Case, Step};
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let Some((theorem, argument)) = report.theorem.zip(report.exhibits.argument.as_ref()) else { return Vec::new() };

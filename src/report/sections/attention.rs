@@ -1,11 +1,13 @@
 //! The subfamilies that failed, are unstable or were not reached, and what to do about each.
 
 use itertools::Itertools;
+use nimstrata_notation::formula::{Outlined, ShowFormula};
+use nimstrata_notation::game::SplitText;
 
 use super::display;
+use crate::model::{Finding, Status};
 use crate::report::document::{Block, Span, table, text};
 use crate::report::{Report, words};
-use crate::run::{Finding, Status};
 
 const OPEN_AT_FIRST: usize = 2;
 const MOST_MISSES: usize = 8;

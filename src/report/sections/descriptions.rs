@@ -1,12 +1,13 @@
 //! The descriptions, with shared forms named once and each shape shown once above its table of constants.
 
 use itertools::Itertools;
+use nimstrata_notation::formula::ShowFormula;
 
 use super::{MOST_LINES, display, opening, proof};
+use crate::model::{Discovery, Group, Status};
 use crate::report::document::{Block, Span, Text, joined, text};
 use crate::report::shapes::{Shape, SharedForms, shapes};
 use crate::report::{Report, words};
-use crate::run::{Discovery, Group, Status};
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let discovery = report.discovery;

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use nimstrata_core::game::{Game, Kind};
+use nimstrata_notation::game::SplitText;
 
-use crate::game::{Game, Kind};
+use crate::model::{Finding, Status};
 use crate::report::document::{Block, Span, table, text};
 use crate::report::{Report, words};
-use crate::run::{Finding, Status};
 
 /// Beyond this many findings, only the map lists them one by one.
 const MOST_LISTED: usize = 256;

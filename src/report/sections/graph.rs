@@ -1,8 +1,8 @@
 //! The graph that Nim is played on, and a game on it that the first player wins.
 
 use itertools::Itertools;
+use nimstrata_core::game::{Convention, Kind};
 
-use crate::game::{Convention, Kind};
 use crate::report::document::{Block, Figure, Span, joined, table, text};
 use crate::report::{Report, words};
 

@@ -2,11 +2,11 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
+use nimstrata_core::game::{Convention, Family, Kind};
 
-use crate::game::{Convention, Family, Kind};
+use crate::model::{Discovery, Status};
 use crate::report::document::{Block, Figure, Span, Text, joined, text};
 use crate::report::{Report, words};
-use crate::run::{Discovery, Status};
 
 /// The run's title, which always names the convention.
 pub fn title(discovery: &Discovery) -> String {

@@ -1,12 +1,13 @@
 //! The run's theorem, the reductions that go with it, and how far the search for a proof got.
 
 use itertools::Itertools;
+use nimstrata_core::game::Kind;
+use nimstrata_notation::formula::ShowFormula;
 
 use super::{MOST_LINES, display};
-use crate::game::Kind;
+use crate::model::Status;
 use crate::report::document::{Block, Span, joined, table, text};
 use crate::report::{Report, words};
-use crate::run::Status;
 
 /// A theorem that leaves the run's family open is shown only up to this length.
 const MOST_LINES_ASIDE: usize = 60;

@@ -1,0 +1,127 @@
+//! What a certificate holds. docs/certificates.md says what each part means.
+
+use nimstrata_core::formula::{Formula, Linear};
+use nimstrata_core::game::{Family, Periodic};
+use serde::{Deserialize, Serialize};
+
+/// Evidence that a region is the set of P-positions of a closed family. It means nothing until it is checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Certificate {
+    pub family: Family,
+    /// If set, the family is `1..start+period-1`, and its last `period` variables count whole classes of heaps.
+    pub periodic: Option<Periodic>,
+    pub formula: Formula,
+    /// In a vector game, a weight for each variable, such that every move lowers the total.
+    pub weights: Vec<u64>,
+    pub witnesses: Vec<Witness>,
+    /// One for each obligation.
+    pub proofs: Vec<Proof>,
+}
+
+/// Evidence that a claim or a reduction follows from a theorem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Corollary {
+    pub proof: Proof,
+}
+
+/// A move by any amount, with amounts that depend on the position.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Witness {
+    /// The index of the move among those of the family.
+    pub rule: usize,
+    pub amounts: Vec<Linear>,
+}
+
+/// Evidence that no point satisfies an obligation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Proof {
+    /// The tactics leave nothing of a decision diagram over these axes.
+    Diagram { axes: Vec<Axis>, tactics: Vec<Tactic> },
+    /// Each clause follows from the obligation and the clauses before it, and together they are contradictory.
+    Clauses { quotients: Vec<Quotient>, clauses: Vec<Clause> },
+    /// No point is in any of the cases. The last assumes nothing, and may use that of the others.
+    Cases { scales: Vec<Scale>, parities: Vec<Vec<usize>>, cases: Vec<Case> },
+}
+
+/// A form, with a proposition `form >= k` for each `k` from `least` to `most`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scale {
+    pub form: Linear,
+    pub least: i32,
+    pub most: i32,
+}
+
+/// Evidence that no point satisfies both the obligation and the literals in `assumed`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub assumed: Vec<u32>,
+    /// The images at which the region is spelt out, numbered as they first occur in the obligation.
+    pub opened: Vec<usize>,
+    /// Combinations of scales. Each, less the same combination written in variables, is 0 at every point.
+    pub balances: Vec<Linear>,
+    pub clauses: Vec<Clause>,
+}
+
+/// One level of a diagram. It reads the value of `form`, and its residue by `modulus`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Axis {
+    pub form: Linear,
+    pub modulus: u32,
+}
+
+/// A step on the next open case, which is a set of cells and a condition. A case is closed when its set is empty.
+///
+/// A diagram treats its axes as independent. The last three are lemmas: they remove combinations that no point has.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Tactic {
+    /// Keep the cells that satisfy the condition.
+    Whole,
+    /// The same, with all leaves of the condition but these taken to be true.
+    Use(Vec<usize>),
+    /// The condition is a conjunction that ends in a disjunction: open a case for each choice.
+    Each,
+    /// Open a case for each distinct set that remains once the axes before this one are fixed.
+    Cases(usize),
+    /// This combination of axes, less the same combination written in variables, is 0 and so never negative.
+    Balance(Linear),
+    /// The residue of this axis is the one that the residues of its variables give.
+    Residue(usize),
+    /// No point lies in all of these ranges.
+    Gap { ranges: Vec<Range>, refutation: Vec<Step> },
+}
+
+/// Some values of one axis. Only the axis of a variable may have a residue.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Range {
+    pub axis: usize,
+    pub least: Option<i128>,
+    pub most: Option<i128>,
+    pub residue: Option<u32>,
+}
+
+/// A new variable, which is `dividend / divisor` rounded down.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Quotient {
+    pub dividend: Linear,
+    pub divisor: u64,
+}
+
+/// Literals that cannot all hold, and why: by arithmetic, or by unit propagation if the refutation is empty.
+///
+/// Literal `2 k` says that proposition `k` is true, and `2 k + 1` that it is false.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clause(pub Vec<u32>, pub Vec<Step>);
+
+/// A node of a tree that refutes a list of inequalities. The tree is written in prefix order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Step {
+    /// Two subtrees follow: one with this inequality added to the list, and one with its negation.
+    Split(Linear),
+    /// A leaf: term `k:m` takes inequality `k` of the list `m` times, and the sum is absurd.
+    Sum(Linear),
+}

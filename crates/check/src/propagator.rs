@@ -1,0 +1,165 @@
+//! Clauses that are known to hold, and what follows from them by unit propagation.
+
+use nimstrata_core::formula::Linear;
+
+use super::balances::Balances;
+use super::gates::{Gates, Literal};
+use super::rejection::Pulse;
+use super::{Clause, Rejection, arithmetic};
+
+#[derive(Clone, Default)]
+pub struct Propagator<'a> {
+    /// The literals of all clauses, one clause after the other.
+    literals: Vec<Literal>,
+    /// For each literal, the clauses that have it among their first two.
+    watching: Vec<Vec<Watch>>,
+    is_true: Vec<bool>,
+    /// The true literals, in the order in which they became so.
+    trail: Vec<Literal>,
+    balances: Option<Balances<'a>>,
+    contradictory: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Watch {
+    start: u32,
+    end: u32,
+    /// Some literal of the clause. While it is true, the clause forces nothing.
+    member: Literal,
+}
+
+impl<'a> Propagator<'a> {
+    /// Takes over the clauses that `gates` has gathered.
+    pub fn take(&mut self, gates: &mut Gates, pulse: &mut Pulse) -> Result<(), Rejection> {
+        self.watching.resize(2 * gates.propositions, Vec::new());
+        self.is_true.resize(2 * gates.propositions, false);
+        gates.clauses.drain(..).try_for_each(|clause| self.add(clause, pulse))
+    }
+
+    /// From now on, propagation uses `balances` too.
+    pub fn weigh_with(&mut self, mut balances: Balances<'a>, pulse: &mut Pulse) -> Result<(), Rejection> {
+        self.trail.iter().try_for_each(|&literal| balances.notice(literal, pulse))?;
+        self.balances = Some(balances);
+        self.contradictory |= self.leads_to_conflict(&[], pulse)?;
+        Ok(())
+    }
+
+    /// Whether what is known forces `literal`, or its negation.
+    pub fn value(&self, literal: Literal) -> Option<bool> {
+        let [holds, fails] = [literal, literal ^ 1].map(|each| self.is_true[each as usize]);
+        (holds || fails).then_some(holds)
+    }
+
+    /// Checks each of `clauses` in turn, and that they end in a contradiction. `facts` reads literals as inequalities.
+    pub fn follow(
+        mut self,
+        clauses: &[Clause],
+        facts: impl Fn(&[Literal], &mut Pulse) -> Result<Vec<Linear>, Rejection>,
+        naturals: usize,
+        pulse: &mut Pulse,
+    ) -> Result<(), Rejection> {
+        for (number, Clause(literals, refutation)) in clauses.iter().enumerate() {
+            self.knows(literals)?;
+            if !refutation.is_empty() {
+                arithmetic::refute(facts(literals, pulse)?, naturals, refutation, pulse)?;
+            } else if !self.excludes(literals, pulse)? {
+                return Err(Rejection::DoesNotFollow(number));
+            }
+            self.add(literals.iter().map(|literal| literal ^ 1).collect(), pulse)?;
+        }
+        if self.contradictory { Ok(()) } else { Err(Rejection::NoContradiction) }
+    }
+
+    /// Refuses literals whose propositions do not exist yet.
+    pub fn knows(&self, literals: &[Literal]) -> Result<(), Rejection> {
+        let known = literals.iter().all(|&literal| (literal as usize) < self.is_true.len());
+        if known { Ok(()) } else { Err(Rejection::UnknownLiteral) }
+    }
+
+    /// Records that one of the literals of `clause` is true.
+    pub fn add(&mut self, mut clause: Vec<Literal>, pulse: &mut Pulse) -> Result<(), Rejection> {
+        pulse.tick(clause.len())?;
+        clause.retain(|&literal| !self.is_true[literal as usize ^ 1]);
+        clause.sort_unstable();
+        clause.dedup();
+        match clause[..] {
+            [] => self.contradictory = true,
+            [_] => self.contradictory |= self.leads_to_conflict(&clause, pulse)?,
+            [first, second, ..] => {
+                let end = u32::try_from(self.literals.len() + clause.len()).map_err(|_| Rejection::TooLarge)?;
+                let start = self.literals.len() as u32;
+                self.watching[first as usize].push(Watch { start, end, member: second });
+                self.watching[second as usize].push(Watch { start, end, member: first });
+                self.literals.extend(clause);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether propagation shows that `literals` cannot all be true.
+    fn excludes(&mut self, literals: &[Literal], pulse: &mut Pulse) -> Result<bool, Rejection> {
+        let (forced, mark) = (self.trail.len(), self.balances.as_ref().map_or(0, Balances::mark));
+        let excluded = self.contradictory || self.leads_to_conflict(literals, pulse)?;
+        self.trail.drain(forced..).for_each(|literal| self.is_true[literal as usize] = false);
+        self.balances.iter_mut().for_each(|balances| balances.forget_since(mark));
+        Ok(excluded)
+    }
+
+    /// Makes `literals` true, and then each literal that is the last hope of a clause or that a balance forces.
+    fn leads_to_conflict(&mut self, literals: &[Literal], pulse: &mut Pulse) -> Result<bool, Rejection> {
+        let (mut next, mut forced) = (self.trail.len(), literals.to_vec());
+        loop {
+            if !forced.drain(..).all(|literal| self.assume(literal)) {
+                return Ok(true);
+            }
+            while let Some(&literal) = self.trail.get(next) {
+                next += 1;
+                self.balances.iter_mut().try_for_each(|balances| balances.notice(literal, pulse))?;
+                if !self.survives_without(literal ^ 1, pulse)? {
+                    return Ok(true);
+                }
+            }
+            pulse.tick(1)?;
+            if !self.balances.as_mut().is_some_and(|balances| balances.weigh_next(&mut forced)) {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Visits the clauses that watch `failed`, which has become false. Says whether each can still hold.
+    fn survives_without(&mut self, failed: Literal, pulse: &mut Pulse) -> Result<bool, Rejection> {
+        pulse.tick(1 + self.watching[failed as usize].len())?;
+        for place in (0..self.watching[failed as usize].len()).rev() {
+            let watch = self.watching[failed as usize][place];
+            if self.is_true[watch.member as usize] {
+                continue;
+            }
+            let clause = &mut self.literals[watch.start as usize..watch.end as usize];
+            if clause[0] == failed {
+                clause.swap(0, 1);
+            }
+            let other = clause[0];
+            if self.is_true[other as usize] {
+                continue;
+            }
+            pulse.tick(clause.len())?;
+            if let Some(open) = (2..clause.len()).find(|&index| !self.is_true[clause[index] as usize ^ 1]) {
+                clause.swap(1, open);
+                self.watching[failed as usize].swap_remove(place);
+                self.watching[clause[1] as usize].push(Watch { member: other, ..watch });
+            } else if !self.assume(other) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Makes `literal` true, unless it is false already.
+    fn assume(&mut self, literal: Literal) -> bool {
+        let possible = !self.is_true[literal as usize ^ 1];
+        if possible && !std::mem::replace(&mut self.is_true[literal as usize], true) {
+            self.trail.push(literal);
+        }
+        possible
+    }
+}

@@ -1,0 +1,86 @@
+//! Linear expressions as they are typed, and the atoms that comparing two of them gives.
+
+use std::collections::BTreeMap;
+
+use nimstrata_core::formula::{Builder, Form, NodeId, Test};
+
+use super::lexer::MAX_CONSTANT;
+
+/// How two sides compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Less,
+    AtMost,
+    Equals,
+    Differs,
+    AtLeast,
+    Greater,
+}
+
+impl Relation {
+    /// The sign as it is typed.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Equals => "=",
+            Self::Differs => "!=",
+            Self::AtLeast => ">=",
+            Self::Greater => ">",
+        }
+    }
+}
+
+/// A form plus a constant. Arithmetic gives `None` past the limits on coefficients and constants.
+#[derive(Clone, Debug, Default)]
+pub struct Sum {
+    coefficients: BTreeMap<usize, i64>,
+    constant: i128,
+}
+
+impl Sum {
+    pub fn number(constant: i128) -> Self {
+        Self { constant, ..Self::default() }
+    }
+
+    pub fn variable(variable: usize) -> Self {
+        Self { coefficients: [(variable, 1)].into(), constant: 0 }
+    }
+
+    pub fn as_number(&self) -> Option<i128> {
+        self.coefficients.values().all(|&coefficient| coefficient == 0).then_some(self.constant)
+    }
+
+    /// This sum plus `factor` times `other`.
+    pub fn plus(mut self, factor: i128, other: &Self) -> Option<Self> {
+        for (&variable, &coefficient) in &other.coefficients {
+            let entry = self.coefficients.entry(variable).or_default();
+            let total = factor.checked_mul(coefficient.into())?.checked_add((*entry).into())?;
+            *entry = i64::try_from(total).ok().filter(|&total| total != i64::MIN)?;
+        }
+        self.constant = factor.checked_mul(other.constant)?.checked_add(self.constant)?;
+        (-MAX_CONSTANT..=MAX_CONSTANT).contains(&self.constant).then_some(self)
+    }
+
+    /// The sum without its constant.
+    pub fn form(&self) -> Form {
+        Form::from_terms(self.coefficients.iter().map(|(&variable, &coefficient)| (variable, coefficient)))
+    }
+
+    /// The condition that this sum stands in `relation` to 0.
+    pub fn compare(&self, relation: Relation, builder: &mut Builder) -> NodeId {
+        let (test, holds) = match relation {
+            Relation::AtLeast | Relation::Less => (Test::AtLeast(-self.constant), relation == Relation::AtLeast),
+            Relation::AtMost | Relation::Greater => (Test::AtMost(-self.constant), relation == Relation::AtMost),
+            Relation::Equals | Relation::Differs => (Test::Equals(-self.constant), relation == Relation::Equals),
+        };
+        let atom = builder.atom(self.form(), test);
+        if holds { atom } else { builder.not(atom) }
+    }
+
+    /// The condition that this sum leaves `residue` when divided by `modulus`, which is positive.
+    pub fn leaves(&self, residue: u64, modulus: u64, builder: &mut Builder) -> NodeId {
+        let residue = (i128::from(residue) - self.constant).rem_euclid(modulus.into()) as u64;
+        builder.atom(self.form(), Test::Congruent { residue, modulus })
+    }
+}

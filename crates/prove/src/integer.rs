@@ -1,0 +1,118 @@
+//! Integer points by branch and cut, with a tree of splits as the proof when there is none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dashu_int::IBig;
+use dashu_int::ops::DivEuclid;
+use nimstrata_check::Step;
+use nimstrata_core::formula::Linear;
+
+use super::Undecided;
+use super::simplex::{Conflict, Simplex, Tag};
+use super::verdict::Meter;
+
+/// The split at depth `d` has the tag `FIRST_SPLIT + d`.
+const FIRST_SPLIT: Tag = usize::MAX / 2;
+const DEEPEST: usize = 150;
+const MOST_SPLITS: usize = 3000;
+
+/// Why some assumptions have no integer solution.
+pub enum Refutation {
+    Sum(Conflict),
+    /// An inequality, and the refutations with it and with its negation.
+    Split(Tag, Linear, Box<[Refutation; 2]>),
+}
+
+impl Refutation {
+    /// The assumptions that are used.
+    pub fn core(&self) -> BTreeSet<Tag> {
+        match self {
+            Self::Sum(conflict) => conflict.iter().map(|&(tag, _)| tag).collect(),
+            Self::Split(own, _, cases) => cases.iter().flat_map(Self::core).filter(|tag| tag != own).collect(),
+        }
+    }
+
+    /// The same refutation with other names for the variables.
+    pub fn renamed(self, names: &BTreeMap<usize, Linear>) -> Self {
+        let Self::Split(tag, inequality, cases) = self else { return self };
+        Self::Split(tag, inequality.substitute(names), Box::new(cases.map(|case| case.renamed(names))))
+    }
+
+    /// The steps for a checker whose list of inequalities has these tags. They must include the core.
+    pub fn steps(&self, tags: &[Tag]) -> Vec<Step> {
+        match self {
+            Self::Sum(conflict) => {
+                let place = |tag: &Tag| tags.iter().position(|other| other == tag);
+                let terms = conflict.iter().filter_map(|(tag, multiplier)| Some((place(tag)?, multiplier.clone())));
+                vec![Step::Sum(Linear::from_terms(terms))]
+            }
+            Self::Split(tag, inequality, cases) => {
+                let tags = [tags, &[*tag]].concat();
+                [Step::Split(inequality.clone())]
+                    .into_iter()
+                    .chain(cases.iter().flat_map(|case| case.steps(&tags)))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// An integer point within the bounds of `simplex`, or the proof that there is none.
+pub fn solve(simplex: &mut Simplex, meter: &mut Meter) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+    // Cuts close most cases at once, but can creep on for ever where plain splits do not, and the other way round.
+    let mut outcome = Err(Undecided::TooManyCases);
+    for cuts_in_four in [2, 4, 0] {
+        outcome = Tree { simplex, meter, cuts_in_four, splits: 0 }.grow(0);
+        if !matches!(outcome, Err(Undecided::TooManyCases)) {
+            break;
+        }
+    }
+    outcome
+}
+
+struct Tree<'a, 'b> {
+    simplex: &'a mut Simplex,
+    meter: &'a mut Meter<'b>,
+    /// Of any four levels of the tree, how many are cuts.
+    cuts_in_four: usize,
+    splits: usize,
+}
+
+impl Tree<'_, '_> {
+    fn grow(&mut self, depth: usize) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+        if let Err(conflict) = self.simplex.settle(self.meter)? {
+            return Ok(Err(Refutation::Sum(conflict)));
+        }
+        let (numerators, denominator) = (self.simplex.numerators(), self.simplex.denominator());
+        let Some(variable) = numerators.iter().rposition(|numerator| !(numerator % denominator).is_zero()) else {
+            return Ok(Ok(numerators.iter().map(|numerator| numerator / denominator).collect()));
+        };
+        self.splits += 1;
+        if depth == DEEPEST || self.splits > MOST_SPLITS {
+            return Err(Undecided::TooManyCases);
+        }
+        let cut = depth % 4 < self.cuts_in_four;
+        let form = if cut { self.simplex.cutting_form(variable) } else { Linear::variable(variable) }.tightened();
+        let below = form.times(-1).plus(form.value(numerators).div_euclid(denominator));
+
+        let (tag, mark) = (FIRST_SPLIT + depth, self.simplex.mark());
+        let mut case = |inequality: Linear| {
+            let outcome = match self.simplex.assume(inequality, tag) {
+                Ok(()) => self.grow(depth + 1),
+                Err(conflict) => Ok(Err(Refutation::Sum(conflict))),
+            };
+            self.simplex.undo(mark);
+            outcome
+        };
+        let first = match case(below.clone())? {
+            Err(refutation) if refutation.core().contains(&tag) => refutation,
+            decisive => return Ok(decisive),
+        };
+        Ok(match case(below.negation())? {
+            Err(second) if second.core().contains(&tag) => {
+                Err(Refutation::Split(tag, below, Box::new([first, second])))
+            }
+            decisive => decisive,
+        })
+    }
+}

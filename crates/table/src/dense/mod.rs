@@ -1,0 +1,171 @@
+//! The dense tabulator for vector and graph games: one bit for each position.
+
+mod layout;
+mod signals;
+mod sweep;
+#[cfg(test)]
+pub(super) mod tests;
+
+use std::sync::Arc;
+
+use crate::termination::falling_weights;
+use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::game::{Family, Game, Move, Outcome, p_if};
+
+use self::layout::{Layout, cost_of};
+use self::signals::Signals;
+use super::Bound;
+
+/// The outcomes of a set of positions that no move leaves: a box, or a simplex.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dense {
+    /// The vectors of the closure of the family. The token's vertex is no part of them.
+    layout: Layout,
+    /// The entry of those vectors for each member of the family.
+    entries: Vec<usize>,
+    token_places: Option<usize>,
+    /// Whether it was built for a bound on each entry, and not on their sum.
+    is_box: bool,
+    /// The first word of each layer, and then the number of words.
+    starts: Vec<usize>,
+    /// A bit for each place of the token on each vector, set for P.
+    bits: Arc<Vec<u64>>,
+}
+
+impl Dense {
+    /// Solves the positions within `bound`. Where a move can raise an entry no box is closed, and depth means size.
+    pub fn within(game: &Game, family: &Family, bound: Bound, budget: &Budget) -> Result<Self, Stop> {
+        let is_box = matches!(bound, Bound::Depth(_)) && !raises_an_entry(&game.moves(&game.closure(family)));
+        Self::build(game, family, vec![bound.limit(); family.members().len()], (!is_box).then(|| bound.limit()), budget)
+    }
+
+    /// Solves the positions with no entry above that of `corner`, wherever the token is, and all that they lead to.
+    pub fn below(game: &Game, family: &Family, corner: &[u64], budget: &Budget) -> Result<Self, Stop> {
+        Self::build(game, family, corner[corner.len() - family.members().len()..].to_vec(), None, budget)
+    }
+
+    fn build(game: &Game, family: &Family, sides: Vec<u64>, size: Option<u64>, budget: &Budget) -> Result<Self, Stop> {
+        let closed = game.closure(family);
+        let moves = game.moves(&closed);
+        let entries: Vec<_> = family.members().iter().filter_map(|&member| closed.index_of(member)).collect();
+        let weights = weights_of(game, &closed);
+        let own: Vec<_> = entries.iter().map(|&entry| weights[entry]).collect();
+        let heaviest = own.iter().copied().max().unwrap_or(0);
+        let top = cost_of(&own, &sides).min(size.unwrap_or(u64::MAX).saturating_mul(heaviest));
+        let side = |&member: &u32| family.index_of(member).map_or(0, |index| sides[index]);
+        let sides = if raises_an_entry(&moves) {
+            vec![top; weights.len()]
+        } else {
+            closed.members().iter().map(side).collect()
+        };
+        let layout = Layout::new(weights, sides, top, budget)?;
+
+        let places = game.token_places().unwrap_or(1);
+        let signals = Signals::new(&moves, places, &layout.weights, top);
+        // All work is paid for in advance, so that a table beyond the allowance costs no time.
+        budget.spend(sweep::work(&layout, &signals))?;
+        let starts = layer_starts(&layout, places);
+        let mut bits = sweep::zeros(starts[starts.len() - 1], budget)?;
+        sweep::solve(&layout, &signals, game.convention().terminal().is_p(), &starts, &mut bits, budget)?;
+        let token_places = game.token_places();
+        Ok(Self { layout, entries, token_places, is_box: size.is_none(), starts, bits: Arc::new(bits) })
+    }
+
+    /// The outcome of `position`, if it was solved. That may be more than was asked for.
+    pub fn outcome(&self, position: &[u64]) -> Option<Outcome> {
+        let (token, vector) = position.split_at_checked(self.token_places.iter().len())?;
+        let (place, places) = (token.first().copied().unwrap_or(0), self.token_places.unwrap_or(1) as u64);
+        if vector.len() != self.entries.len() || place >= places {
+            return None;
+        }
+        let (cost, index) = self.layout.locate(&self.entries, vector)?;
+        let bit = index * places + place;
+        Some(p_if(self.bits[self.starts[cost as usize] + bit as usize / 64] >> (bit % 64) & 1 == 1))
+    }
+
+    /// The largest entry of `position` if the table is a box, and else their sum. The token does not count.
+    pub fn depth_of(&self, position: &[u64]) -> u64 {
+        let vector = position.iter().copied().skip(self.token_places.iter().len());
+        if self.is_box { vector.max().unwrap_or(0) } else { vector.fold(0, u64::saturating_add) }
+    }
+
+    /// What one unit of each variable adds to a sum that the table bounds. It is 0 throughout a box.
+    pub fn costs(&self) -> Vec<u64> {
+        self.token_places.map(|_| 0).into_iter().chain(self.entries.iter().map(|_| u64::from(!self.is_box))).collect()
+    }
+
+    /// The largest value of each variable in a table whose bound is `limit`.
+    pub fn reach(&self, limit: u64) -> Vec<u64> {
+        self.token_places
+            .map(|places| places as u64 - 1)
+            .into_iter()
+            .chain(self.entries.iter().map(|_| limit))
+            .collect()
+    }
+
+    /// The numbers of positions and of P-positions of each size, if the layers are just those sizes.
+    pub fn counts_by_size(&self) -> Option<Vec<(u64, u64)>> {
+        let count = |(cost, span): (u64, &[usize])| {
+            let p_positions = self.bits[span[0]..span[1]].iter().map(|word| u64::from(word.count_ones())).sum();
+            (self.layout.layer(cost) * self.token_places.unwrap_or(1) as u64, p_positions)
+        };
+        let by_size = !self.is_box && self.layout.weights == vec![1; self.entries.len()];
+        by_size.then(|| (0..).zip(self.starts.windows(2)).map(count).collect())
+    }
+
+    /// The table of the members with these indices, the others being 0. It shares its bits with this one.
+    pub fn restrict(&self, kept: &[usize]) -> Self {
+        Self { entries: kept.iter().map(|&member| self.entries[member]).collect(), ..self.clone() }
+    }
+
+    /// About how much memory the table holds.
+    pub fn bytes(&self) -> usize {
+        8 * self.bits.len() + 16 * self.starts.len() * (self.layout.dimensions() + 1)
+    }
+
+    /// The table as numbers of at most 32 bits, but for the sides and the top.
+    pub fn to_numbers(&self) -> impl Iterator<Item = u64> {
+        let Layout { weights, sides, top, .. } = &self.layout;
+        itertools::chain!(
+            [self.token_places.unwrap_or(0) as u64, self.is_box.into(), *top, weights.len() as u64],
+            weights.iter().chain(sides).copied(),
+            self.entries.iter().map(|&entry| entry as u64),
+            self.bits.iter().flat_map(|&word| [u64::from(word as u32), word >> 32]),
+        )
+    }
+
+    /// Reads [`Self::to_numbers`] of a table of so many `members`, unless the numbers are inconsistent.
+    pub fn from_numbers(members: usize, mut next: impl FnMut() -> Option<u64>) -> Option<Self> {
+        let (places, is_box, top, dimensions) = (u16::try_from(next()?).ok()?, next()? == 1, next()?, next()?);
+        let mut list = |length: u64| (0..length).map(|_| next()).collect::<Option<Vec<_>>>();
+        let (weights, sides, entries) = (list(dimensions)?, list(dimensions)?, list(members as u64)?);
+        if weights.contains(&0) || !entries.iter().chain([&dimensions]).is_sorted_by(|a, b| a < b) {
+            return None;
+        }
+        let layout = Layout::new(weights, sides, top, &Budget::unlimited()).ok()?;
+        let token_places = (places > 0).then_some(usize::from(places));
+        let starts = layer_starts(&layout, token_places.unwrap_or(1));
+        let bits = (0..starts[starts.len() - 1]).map(|_| Some(next()? | next()? << 32)).collect::<Option<_>>()?;
+        let entries = entries.into_iter().map(|entry| entry as usize).collect();
+        Some(Self { layout, entries, token_places, is_box, starts, bits: Arc::new(bits) })
+    }
+}
+
+/// A weight for each member of `closed`, such that every move lowers the total.
+fn weights_of(game: &Game, closed: &Family) -> Vec<u64> {
+    let whole = game.default_family().unwrap_or_else(|| closed.clone());
+    let weights = falling_weights(whole.members().len(), &game.moves(&whole)).expect("no game is made without them");
+    closed.members().iter().map(|&member| weights[member as usize - 1]).collect()
+}
+
+fn raises_an_entry(moves: &[Move]) -> bool {
+    moves.iter().any(|each| matches!(each, Move::Subtract(v) | Move::Multiple(v) if v.iter().any(|&entry| entry < 0)))
+}
+
+fn layer_starts(layout: &Layout, places: usize) -> Vec<usize> {
+    let mut starts = vec![0];
+    for cost in 0..=layout.top {
+        starts.push(starts[cost as usize] + (layout.layer(cost) as usize * places).div_ceil(64));
+    }
+    starts
+}

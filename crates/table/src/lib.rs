@@ -1,0 +1,23 @@
+//! Exact outcomes. Knows nothing of regions.
+
+mod counts;
+mod dense;
+mod diagram;
+mod facade;
+mod grundy;
+mod heap;
+mod play;
+mod points;
+mod saved;
+mod search;
+pub mod termination;
+#[cfg(test)]
+mod tests;
+
+pub use counts::positions_by_size;
+pub use dense::Dense;
+pub use diagram::{Diagram, Level, Node, NodeId, P_LEAF};
+pub use facade::{Bound, Table, TableError};
+pub use grundy::GrundySequence;
+pub use play::{Options, Overflow, SearchError, Solver, option_count};
+pub use search::Search;

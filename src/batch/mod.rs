@@ -1,0 +1,150 @@
+//! Batches: many discoveries from one plan, each in a run folder of its own.
+
+mod keys;
+mod plan;
+mod record;
+mod sweep;
+mod task;
+#[cfg(test)]
+mod tests;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use nimstrata_core::budget::{Budget, Stop};
+
+pub use self::plan::Plan;
+pub use self::record::{Reach, Record, State, Summary};
+pub use self::task::Task;
+use super::model::units::Shard;
+use super::model::{Event, Events, RunError};
+use super::search::{Ending, Finished};
+use super::store::folder::Lock;
+
+/// However many jobs wait, one that shares the batch's time gets this much, which is enough to achieve something.
+const LEAST_SHARE: Duration = Duration::from_secs(10);
+/// The index is rewritten after a job if it is this old.
+const INDEX_AGE: Duration = Duration::from_secs(10);
+
+/// The record of each job of a plan, for those that have begun.
+pub type Records = [Option<Record>];
+
+/// A plan, the folder for its results, and the steps that the caller supplies.
+pub struct Batch<'a> {
+    pub plan: &'a Plan,
+    pub root: &'a Path,
+    pub shard: Option<Shard>,
+    pub events: Events<'a>,
+    /// Does one job in the given run folder.
+    pub discover: &'a dyn Fn(&Task, &Path, &Budget) -> Result<Finished, RunError>,
+    /// Writes the index, from the record of each job of the plan.
+    pub write_index: &'a dyn Fn(&Records) -> Result<(), RunError>,
+}
+
+/// The run folder of a job, from the folder of its batch.
+pub fn run_folder(task: &Task) -> PathBuf {
+    Path::new("runs").join(&task.name)
+}
+
+/// The record of each job of `plan`. It changes nothing on the disk.
+pub fn records(plan: &Plan, root: &Path, events: Events) -> Result<Vec<Option<Record>>, RunError> {
+    let load = |task| {
+        let is_kept = |record: &Record| record.state != State::Done || root.join(run_folder(task)).is_dir();
+        Ok(Record::load(root, task, events)?.filter(is_kept))
+    };
+    plan.tasks.iter().map(load).collect()
+}
+
+impl Batch<'_> {
+    /// Does this shard's jobs that are not done, until `budget` ends. Gives the record of each job of the plan.
+    pub fn run(&self, budget: &Budget) -> Result<Vec<Option<Record>>, RunError> {
+        let _lock = Lock::to_work(self.root, self.shard)?;
+        let mut records = records(self.plan, self.root, self.events)?;
+        let is_done = |index: usize| records[index].as_ref().is_some_and(|record| record.state == State::Done);
+        let is_own = |index: usize| self.shard.is_none_or(|shard| shard.owns(index));
+        let mut waiting: Vec<usize> = (0..records.len()).filter(|&index| is_own(index) && !is_done(index)).collect();
+        // A job that crashed the process, or that eats every limit, must not keep those behind it from their turn.
+        waiting
+            .sort_by_key(|&index| records[index].as_ref().map(|record| (record.state == State::Started, record.time)));
+        let mut indexed = Instant::now();
+        while !waiting.is_empty() {
+            let round = std::mem::take(&mut waiting);
+            for (place, &index) in round.iter().enumerate().take_while(|_| !is_over(budget)) {
+                let task = &self.plan.tasks[index];
+                let share = budget.time_left().map(|left| LEAST_SHARE.max(left / (round.len() - place) as u32));
+                (self.events)(Event::Phase(format!("job {} of {}: {}", index + 1, records.len(), task.name)));
+                let (record, wants_more) = self.run_job(task, records[index].take(), share, budget)?;
+                (self.events)(Event::Count { done: place as u64 + 1, total: round.len() as u64 });
+                records[index] = Some(record);
+                waiting.extend(wants_more.then_some(index));
+                if indexed.elapsed() > INDEX_AGE {
+                    self.publish()?;
+                    indexed = Instant::now();
+                }
+            }
+        }
+        self.publish()
+    }
+
+    /// Runs a job within its own time limit, or else its `share` of the batch's. Says if it could use another share.
+    fn run_job(
+        &self,
+        task: &Task,
+        earlier: Option<Record>,
+        share: Option<Duration>,
+        whole: &Budget,
+    ) -> Result<(Record, bool), RunError> {
+        let mut record = Record::started(task, earlier);
+        record.save(self.root, task)?;
+        let mut budget = task.settings.time_limit.or(share).map_or(whole.clone(), |time| whole.with_time(time));
+        if let Some(bytes) = task.settings.memory_limit {
+            budget = budget.with_less_memory(bytes);
+        }
+        let (started, folder) = (Instant::now(), self.root.join(run_folder(task)));
+        let result = catch_unwind(AssertUnwindSafe(|| (self.discover)(task, &folder, &budget)));
+        record.time += started.elapsed();
+        let share_spent = task.settings.time_limit.is_none() && is_over(&budget);
+        (record.state, record.note) = match result {
+            Ok(Ok(Finished { run, ending })) => {
+                let summary = record.summary.insert(Summary::of(&run));
+                // What the batch cut short is not done, even if its conjectures stand.
+                let cut_short = (share_spent || is_over(whole)) && !summary.is_complete(task);
+                match ending {
+                    Ending::Stopped(stop) => (State::Stopped, stop.to_string()),
+                    _ => (
+                        if cut_short { State::Stopped } else { State::Done },
+                        run.discovery.proof.stopped.unwrap_or_default(),
+                    ),
+                }
+            }
+            Ok(Err(RunError::Stopped(stop))) => (State::Stopped, stop.to_string()),
+            Ok(Err(error)) => (State::Error, error.to_string()),
+            Err(panic) => {
+                let message =
+                    panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+                (State::Error, format!("nimstrata panicked: {}", message.unwrap_or("no message")))
+            }
+        };
+        record.save(self.root, task)?;
+        (self.events)(match record.state {
+            State::Error => Event::Warning(format!("{}: {}", task.name, record.note)),
+            _ => Event::Note(format!("{}: {}", task.name, record.verdict())),
+        });
+        let wants_more = share_spent && record.state == State::Stopped;
+        Ok((record, wants_more))
+    }
+
+    /// Rewrites the index from the records on the disk. Shards take turns, so the last to write has seen every job.
+    fn publish(&self) -> Result<Vec<Option<Record>>, RunError> {
+        let _turn = Lock::to_save(self.root)?;
+        let records = records(self.plan, self.root, &|_| {})?;
+        (self.write_index)(&records)?;
+        Ok(records)
+    }
+}
+
+/// Whether time is up or a signal came. Want of memory ends one job, and the next may well fit.
+fn is_over(budget: &Budget) -> bool {
+    matches!(budget.check(), Err(Stop::Time | Stop::Interrupt))
+}

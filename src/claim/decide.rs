@@ -1,0 +1,184 @@
+//! Decides a claim for every position: by its own induction step if it can, and otherwise against a theorem.
+
+use nimstrata_check::{Claim, Rejection, Theorem};
+use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::formula::{Builder, Form, Test};
+use nimstrata_core::game::{Outcome, p_if};
+use nimstrata_notation::game::PositionText;
+use nimstrata_prove::{Flaw, Prover, Undecided, Verdict, agreement};
+
+use super::compare::compare_small;
+use super::{Counterexample, Statement};
+use crate::model::{Event, Events, Proof, RunError};
+use crate::search::climb::{Climb, climb};
+use crate::search::corollaries::for_one_proof;
+use crate::search::restate::region_on;
+use crate::search::{built_in, deepen};
+use crate::store::Tables;
+
+/// The answer to a claim about every position.
+#[derive(Clone, Debug)]
+pub enum Decision {
+    /// The checker accepted a certificate: of the claim itself, or that it follows from this theorem.
+    Proved {
+        from: Option<Box<Theorem>>,
+    },
+    Refuted(Refutation),
+    /// Why there is no answer, as a clause.
+    Undecided(String),
+}
+
+/// Why a claim is false.
+#[derive(Clone, Debug)]
+pub enum Refutation {
+    Counterexample(Counterexample),
+    /// No true outcome is known this far out, but the claim contradicts itself at `position`.
+    BrokenStep {
+        position: String,
+        claimed: Outcome,
+        is_terminal: bool,
+        /// An option that is claimed P, like the position itself.
+        option: Option<String>,
+    },
+}
+
+/// Decides the statement. `known` is a theorem that may save the search for one.
+pub fn decide(
+    statement: &Statement,
+    known: Option<&Theorem>,
+    tables: &Tables,
+    budget: &Budget,
+    events: Events,
+) -> Result<Decision, RunError> {
+    let by_induction = statement.is_self_contained().then(|| by_induction(statement, budget, events)).transpose()?;
+    if let Some(proved @ Decision::Proved { .. }) = by_induction {
+        return Ok(proved);
+    }
+    let by_other_means = || {
+        let comparison = compare_small(std::slice::from_ref(statement), None, tables, budget)?.remove(0);
+        if let Some(counterexample) = comparison.counterexample {
+            return Ok(Decision::Refuted(Refutation::Counterexample(counterexample)));
+        }
+        let covers =
+            |theorem: &&Theorem| theorem.game().plays_like(&statement.game) && theorem.covers(&statement.claim.family);
+        let theorem = match known.filter(covers) {
+            Some(known) => Ok(known.clone()),
+            None => find_theorem(statement, tables, budget, events)?,
+        };
+        Ok(match theorem {
+            Ok(theorem) => by_theorem(statement, theorem, budget)?,
+            Err(reason) => Decision::Undecided(reason),
+        })
+    };
+    match (by_induction, by_other_means()) {
+        (Some(broken @ Decision::Refuted(_)), Ok(Decision::Undecided(_)) | Err(RunError::Stopped(_))) => Ok(broken),
+        (_, decision) => decision,
+    }
+}
+
+fn by_induction(statement: &Statement, budget: &Budget, events: Events) -> Result<Decision, Stop> {
+    events(Event::Phase("trying the induction step".to_owned()));
+    let Statement { game, claim: Claim { family, formula, .. }, periodic, .. } = statement;
+    let prover = periodic.map_or_else(|| Prover::new(game, family), |periodic| Prover::periodic(game, periodic));
+    Ok(match prover.attempt(formula, &for_one_proof(budget)) {
+        Verdict::Proved(certificate) => match Proof::check(game, certificate, budget) {
+            Ok(Proof { theorem, .. })
+                if (theorem.family(), theorem.periodic(), theorem.formula()) == (family, *periodic, formula) =>
+            {
+                Decision::Proved { from: None }
+            }
+            Err(Rejection::Stopped(stop)) => return Err(stop),
+            _ => Decision::Undecided("the checker rejected the prover's certificate".to_owned()),
+        },
+        Verdict::Refuted(positions) => {
+            positions.first().map_or(Decision::Undecided("the prover named no position".to_owned()), |position| {
+                let flaw = prover.explain(formula, position, &for_one_proof(budget));
+                let option = if let Some(Flaw::MoveToP(option)) = &flaw {
+                    Some(game.show_position(family, option))
+                } else {
+                    None
+                };
+                let claimed = p_if(formula.holds(position));
+                Decision::Refuted(Refutation::BrokenStep {
+                    position: game.show_position(family, position),
+                    claimed,
+                    is_terminal: matches!(flaw, Some(Flaw::Terminal)),
+                    option,
+                })
+            })
+        }
+        Verdict::Undecided(reason) => undecided(reason)?,
+    })
+}
+
+/// A theorem that covers the claim's family, built in or newly found, or why none was found.
+fn find_theorem(
+    statement: &Statement,
+    tables: &Tables,
+    budget: &Budget,
+    events: Events,
+) -> Result<Result<Theorem, String>, RunError> {
+    let (game, closed) = (&statement.game, statement.game.closure(&statement.claim.family));
+    if let Some(entry) = built_in::about(game).find(|entry| entry.covers(&closed)) {
+        events(Event::Phase(format!("checking the certificate of the catalogue's {}", entry.name)));
+        if let Some(theorem) = entry.theorem(game, budget)? {
+            return Ok(Ok(theorem));
+        }
+    }
+    events(Event::Phase(format!("looking for a theorem on {closed}")));
+    let found = if game.is_heap_game() {
+        let (closure, on_rung) = (Some(&closed), &|_: &_, _: &_| Ok(()));
+        let summit = climb(&Climb { game, closure, max_size: None, start: None, tables, budget, events, on_rung })?;
+        let top = summit.top.filter(|_| summit.complete);
+        top.map(|top| top.theorem).ok_or(summit.progress.stopped.unwrap_or_default())
+    } else {
+        let split = deepen::default_split(game, &closed, tables, budget)?;
+        let proved = deepen::prove_by_repair(game, &closed, &split, &mut Vec::new(), tables, budget);
+        proved.map(|proved| proved.theorem).map_err(|unproved| unproved.to_string())
+    };
+    if found.is_err() {
+        budget.check()?;
+    }
+    Ok(found
+        .map_err(|reason| format!("it needs a theorem on the closed family {closed}, and none was found: {reason}")))
+}
+
+fn by_theorem(statement: &Statement, theorem: Theorem, budget: &Budget) -> Result<Decision, Stop> {
+    let mut claim = statement.claim.clone();
+    if let Some(vertex) = statement.start {
+        let mut builder = Builder::default();
+        let is_there = builder.atom(Form::variable(0), Test::Equals(vertex.into()));
+        let (claimed, elsewhere) =
+            (builder.import(&claim.formula), builder.import(&region_on(&theorem, &claim.family)));
+        let root = builder.branch(is_there, claimed, elsewhere);
+        claim.formula = builder.finish(root);
+    }
+    Ok(match agreement(&theorem, &claim, &for_one_proof(budget)) {
+        Verdict::Proved(_) if statement.periodic.is_some() => Decision::Undecided(
+            "it is right for the heaps of its first period, but no proof covers all heaps".to_owned(),
+        ),
+        Verdict::Proved(corollary) => match theorem.check_corollary(&claim, &corollary, budget) {
+            Ok(()) => Decision::Proved { from: Some(Box::new(theorem)) },
+            Err(Rejection::Stopped(stop)) => return Err(stop),
+            Err(rejection) => {
+                Decision::Undecided(format!("the checker rejected the prover's certificate: {rejection}"))
+            }
+        },
+        Verdict::Refuted(positions) => match positions.into_iter().next() {
+            Some(position) => Decision::Refuted(Refutation::Counterexample(Counterexample::from_theorem(
+                &theorem,
+                &claim.family,
+                position,
+            ))),
+            None => Decision::Undecided("the prover named no position".to_owned()),
+        },
+        Verdict::Undecided(reason) => undecided(reason)?,
+    })
+}
+
+fn undecided(reason: Undecided) -> Result<Decision, Stop> {
+    match reason {
+        Undecided::Stopped(stop) if stop != Stop::Work => Err(stop),
+        reason => Ok(Decision::Undecided(reason.to_string())),
+    }
+}

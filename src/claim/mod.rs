@@ -1,0 +1,84 @@
+//! A user's claim about which positions are P: compared with data, or decided for every position.
+
+mod compare;
+mod decide;
+mod in_run;
+mod refutation;
+mod smt2;
+mod solver;
+
+pub use compare::{Comparison, compare};
+pub use decide::{Decision, Refutation, decide};
+pub use in_run::{check_run, prove_run};
+pub use refutation::{Counterexample, Reason, Source};
+pub use smt2::smt2_proof;
+pub use solver::{Opinion, Solver, SolverError};
+
+use nimstrata_check::Claim;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Family, Game, Periodic, Split};
+use nimstrata_notation::game::{PositionText, SplitText};
+
+use super::model::partition::{Partition, intersection};
+use super::model::{Discovery, Finding};
+use super::store::region_file::RegionFile;
+
+/// A claim, with the game that it is about.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub game: Game,
+    pub claim: Claim,
+    /// Set when the claim is about all heap sizes.
+    pub periodic: Option<Periodic>,
+    /// Set when the claim is only about positions with the token on this vertex.
+    pub start: Option<u64>,
+}
+
+impl Statement {
+    /// The claim that `formula` describes the subfamilies `parity` of `family`, or all of them.
+    pub fn parse(
+        game: &Game,
+        family: &Family,
+        split: Split,
+        parity: Option<&str>,
+        formula: &str,
+    ) -> Result<Self, InputError> {
+        let pattern = parity.map_or_else(|| Ok(split.whole()), |bits| split.parse_bits(bits))?;
+        let formula = game.parse_formula(family, formula)?;
+        let claim = Claim { family: family.clone(), split, patterns: vec![pattern], formula };
+        Ok(Self { game: game.clone(), claim, periodic: None, start: None })
+    }
+
+    /// What a region file claims.
+    pub fn of_file(file: RegionFile) -> Result<Self, InputError> {
+        let RegionFile { subject, periodic, split, scopes, formula, .. } = file;
+        let (game, family) = subject.ok_or_else(|| {
+            InputError::new("the region was fitted to a table, and has no rules to be tested against")
+        })?;
+        Ok(Self { game, claim: Claim { family, split, patterns: scopes, formula }, periodic, start: None })
+    }
+
+    /// What a finding of a run claims, if it has a description.
+    pub fn of_finding(frame: &Discovery, finding: &Finding) -> Option<Self> {
+        let claim = crate::store::folder::claim_about(frame, &finding.scope, finding.formula.as_ref()?)?;
+        Some(Self { game: frame.subject.as_ref()?.0.clone(), claim, periodic: frame.periodic, start: None })
+    }
+
+    /// Narrows the claim to the subfamilies `parity`.
+    pub fn keep_within(&mut self, parity: &str) -> Result<(), InputError> {
+        let within = self.claim.split.parse_bits(parity)?;
+        self.claim.patterns = self.claim.patterns.iter().filter_map(|own| intersection(own, &within)).collect();
+        if self.claim.patterns.is_empty() {
+            return Err(InputError::new(format!("the region says nothing about the parity {parity}")));
+        }
+        Ok(())
+    }
+
+    /// Whether it speaks of every position of a closed family, so that the induction step alone can decide it.
+    pub fn is_self_contained(&self) -> bool {
+        let Claim { family, split, patterns, .. } = &self.claim;
+        let mut covered = Partition::new(split);
+        patterns.iter().for_each(|pattern| covered.insert(pattern.clone(), ()));
+        self.start.is_none() && covered.gaps(&split.whole()).is_empty() && self.game.is_closed(family)
+    }
+}

@@ -1,0 +1,167 @@
+//! Tests of graphs, game files and the refusal of endless play.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use nimstrata_core::game::*;
+use nimstrata_notation::formula::samples::mutations;
+use nimstrata_notation::game::{PositionText, graph};
+use nimstrata_table::termination::{Endless, falling_weights};
+
+use super::*;
+
+fn game(spec: &str) -> Game {
+    load_game(spec, None).unwrap().game
+}
+
+fn edges(game: &Game) -> String {
+    let Kind::Graph(graph) = &game.kind else { panic!("{} is not a graph game", game.name) };
+    graph.edges.iter().map(|(from, to)| format!("{from}{to}")).join(" ")
+}
+
+#[test]
+fn edges_are_numbered_as_documented() {
+    for (spec, listed) in [
+        ("graph:P4", "01 12 23"),
+        ("graph:c4", "01 12 23 30"),
+        ("graph:K4", "01 02 03 12 13 23"),
+        ("graph:C~", "01 02 03 12 13 23"),
+        ("graph:K_{2,3}", "02 03 04 12 13 14"),
+        ("graph:SSB2", "01 02 03 12 13"),
+        ("graph:Q2", "01 02 13 23"),
+        ("graph:DQc", "02 04 13 34"),
+        ("graph:2-1,0-1", "21 01"),
+    ] {
+        assert_eq!(edges(&game(spec)), listed);
+    }
+}
+
+#[test]
+fn an_edge_list_as_people_save_it_reads_like_a_clean_one() {
+    let clean = graph::parse_file("0 1 5\n1 2 1\n", "g").unwrap();
+    assert_eq!((edges(&clean[0].game).as_str(), &clean[0].weights), ("01 12", &Some(vec![5, 1])));
+    for saved in [
+        "My graph, 3 vertices\n\nFrom;To;Weight\n0;1;5.0\n;;\n1;2;1\n",
+        "# comment\n0\t1\t5 # heavy\n1\t2",
+        "weight,source,target\n5,0,1\n1,1,2\n",
+        "0-1:5\n1 -- 2\n",
+        "\"0\",\"1\",\"5\",\n\"1\",\"2\",\"1\",\n",
+    ] {
+        assert_eq!(graph::parse_file(saved, "g").as_ref(), Ok(&clean), "{saved:?}");
+    }
+    for (text, cause) in [
+        ("0 1\n1 0\n", "twice"),
+        ("0 1 -5\n", "`-5`"),
+        ("0 -1\n1 2\n", "`-1`"),
+        ("0 l\n1 2\n", "`l`"),
+        ("1 1\n", "loop"),
+        ("0 1 2 3\n", "4 numbers"),
+        ("0 5000\n", "limit"),
+        ("\n", "no graph"),
+    ] {
+        let error = graph::parse_file(text, "g").unwrap_err();
+        assert!(error.to_string().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn a_file_holds_a_graph_on_each_line() {
+    let setups = graph::parse_file("Some small graphs\n>>graph6<<BW\nBw\n\nK2,2\n0-1,1-2\nB?\n", "g").unwrap();
+    let names = setups.iter().map(|setup| setup.game.name()).join(" ");
+    assert_eq!(names, "graph:BW graph:Bw graph:K2,2 graph:0-1,1-2 graph:B?");
+}
+
+#[test]
+fn every_game_reads_back_from_its_toml() {
+    let examples = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/games")).unwrap();
+    let mut games = examples.map(|file| game(file.unwrap().path().to_str().unwrap())).collect_vec();
+    assert!(games.len() >= 5);
+    games.extend(["beans", "4.0", "wythoff", "slow-nim:4,2", "graph:B?", "graph:EC\\o"].map(game));
+    games.push(Game { name: "“a” \"b\" \\ 'c' – #d".to_owned(), ..game("beans") });
+    for game in games {
+        assert_eq!(Game::from_toml(&game.to_toml()), Ok(game));
+    }
+}
+
+#[test]
+fn a_game_file_as_people_save_it_reads_like_a_clean_one() {
+    for (saved, clean) in [
+        ("\u{FEFF}Octal = 0.070\r\nConvention = “Misère” # it's\r\n", "octal = '0.07'"),
+        ("My own game\n\nsubtraction = [3.0, 1]", "octal = '0.303'"),
+        ("moves = [[1, −1], [0, 1]]", "heaps = 2\n[[moves]]\nSubtract = [1, -1]\n[[moves]]\nsubtract = [0, 1]"),
+    ] {
+        assert_eq!(Game::from_toml(saved).unwrap(), Game::from_toml(clean).unwrap());
+    }
+}
+
+#[test]
+fn bad_game_files_name_their_cause() {
+    for (text, cause) in [
+        ("version = 2\nnew = 1", "newer than version 1"),
+        ("octl = '0.7'", "`octl` is not a key"),
+        ("octal = '0.7'\nsubtraction = [1]", "does not go with"),
+        ("name = 'x'", "no rules"),
+        ("convention normal\noctal = '0.7'", "not valid TOML"),
+        ("subtraction = [0, 1]", "may not end: subtracting 0"),
+        ("[options]\n2 = [[1], [2, 1]]", "may not end: a heap does not get smaller in 2 -> [1, 2]"),
+        ("moves = [[1, 0], [0, 0]]", "after move 2 (subtract = [0, 0])"),
+        ("moves = [[1, 1], [2, -3], [-2, 3]]", "after move 2 (subtract = [2, -3]) and move 3 (subtract = [-2, 3])"),
+        ("moves = [[1, 0], [1]]", "has 1 entries"),
+        ("heaps = 2\nmoves = [{ any_from = [3] }]", "from 1 to 2"),
+        ("graph = 'C3'\nweights = [1, 2]", "2 weights for 3 edges"),
+    ] {
+        let error = Game::from_toml(text).unwrap_err();
+        assert!(error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn random_vector_games_get_weights_or_a_cycle() {
+    let mut rng = Rng::with_seed(5);
+    let mut ending = 0;
+    for _ in 0..400 {
+        let vectors = (0..rng.usize(1..6)).map(|_| (0..4).map(|_| rng.i64(-4..=4)).collect_vec()).collect_vec();
+        match falling_weights(4, &vectors.iter().cloned().map(Move::Subtract).collect_vec()) {
+            Ok(weights) => {
+                let taken = |vector: &Vec<i64>| {
+                    vector.iter().zip(&weights).map(|(entry, &weight)| entry * weight as i64).sum::<i64>()
+                };
+                assert!(vectors.iter().all(|vector| taken(vector) > 0) && !weights.contains(&0));
+                ending += 1;
+            }
+            Err(Endless::Cycle(cycle)) => {
+                assert!((0..4).all(|heap| cycle.iter().map(|&(at, times)| vectors[at][heap] * times as i64).sum::<i64>() <= 0));
+            }
+            Err(Endless::Unknown) => panic!("undecided: {vectors:?}"),
+        }
+    }
+    assert!((100..300).contains(&ending));
+    let cascade = [vec![1, -1000, 0], vec![0, 1, -1000]].map(Move::Subtract);
+    assert_eq!(falling_weights(3, &cascade), Ok(vec![1_001_001, 1001, 1]));
+}
+
+#[test]
+fn listed_rules_say_nothing_past_their_largest_heap() {
+    let game = Game::from_toml("[options]\n3 = [[1, 1]]").unwrap();
+    assert_eq!(game.parse_family("1.."), Ok(Family::new(1..=3)));
+    assert!(game.parse_family("1..4").is_err() && game.parse_position("4").is_err());
+}
+
+#[test]
+fn damaged_files_are_refused_or_read_back() {
+    let files = [
+        "name = \"g\"\nmoves = [{ multiple = [1, -1] }, { any_from = [2] }]",
+        "[options]\n3 = [[], [1, 2]]",
+        "edges = [[0, 1, 4]]\nstart = 1",
+        "subtraction = [1, 4]",
+    ];
+    for game in mutations(&files, 6000).filter_map(|text| Game::from_toml(&text).ok()) {
+        assert_eq!(Game::from_toml(&game.to_toml()), Ok(game));
+    }
+    for setups in
+        mutations(&["from,to,w\n0,1,5\n1-2\n", "DQc\nK4\n"], 6000).filter_map(|text| graph::parse_file(&text, "g").ok())
+    {
+        assert_eq!(Game::from_toml(&setups[0].game.to_toml()).as_ref(), Ok(&setups[0].game));
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads text files as people save them: any common encoding or line ending.
+
+use std::io::Read;
+use std::path::Path;
+
+use itertools::Itertools;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_notation::text::{is_blank, is_minus};
+
+/// The largest game file, graph file, plan or region file.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Reads a text file of at most 64 MiB; see [`decode`].
+pub fn read(path: &Path) -> Result<String, InputError> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+/// Reads a text file of at most `limit` bytes; see [`decode`].
+pub fn read_up_to(path: &Path, limit: u64) -> Result<String, InputError> {
+    let unreadable = |cause| InputError::new(format!("cannot read {}: {cause}", path.display()));
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
+    let stated = file.metadata().map_err(unreadable)?.len();
+    if stated > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
+        return Err(InputError::new(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
+    }
+    let text = decode(bytes);
+    if text.contains('\0') {
+        return Err(InputError::new(format!("{} is not a text file", path.display()))
+            .with_help("save it as plain text, or as CSV if it is a spreadsheet"));
+    }
+    Ok(text)
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252. The result has no byte-order mark, and its lines end in `\n`.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect_vec())
+    };
+    let text = match bytes[..] {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|bad| bad.as_bytes().iter().map(windows_1252).collect()),
+    };
+    normalize(text)
+}
+
+/// Drops a byte-order mark and a final Ctrl-Z, and ends every line in `\n`.
+pub fn normalize(text: String) -> String {
+    let bare = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
+    if bare.len() == text.len() && !text.contains('\r') {
+        return text;
+    }
+    bare.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn windows_1252(&byte: &u8) -> char {
+    match byte {
+        0x85 => '…',
+        0x91 => '‘',
+        0x92 => '’',
+        0x93 => '“',
+        0x94 => '”',
+        0x96 => '–',
+        0x97 => '—',
+        _ => char::from(byte),
+    }
+}
+
+/// TOML with what a word processor or a paper put in place of quotes, minus signs and spaces mended, outside strings.
+pub fn plain_toml(text: &str) -> String {
+    let mut closing: &[char] = &[];
+    let mut escaped = false;
+    let mut mend = |character: char| {
+        if std::mem::take(&mut escaped) {
+            return character;
+        }
+        let inside = !closing.is_empty();
+        if inside && character != '\n' && !closing.contains(&character) {
+            escaped = character == '\\' && closing[0] == '"';
+            return character;
+        }
+        closing = match character {
+            _ if inside => &[],
+            '"' => &['"'],
+            '\'' => &['\''],
+            '“' | '„' | '”' => &['"', '”', '“'],
+            '‘' => &['\'', '’'],
+            '#' => &['\n'],
+            _ => &[],
+        };
+        match character {
+            '“' | '„' | '”' => '"',
+            '‘' | '’' => '\'',
+            _ if is_minus(character) => '-',
+            _ if is_blank(character) && character != '\n' => ' ',
+            _ => character,
+        }
+    };
+    normalize(text.to_owned()).chars().map(&mut mend).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_ending_reads_alike() {
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| "\u{FEFF}misère\r\n–1".encode_utf16().flat_map(bytes).collect();
+        let saved: [Vec<u8>; 5] = [
+            "\u{FEFF}misère\r\n–1".into(),
+            "misère\r–1".into(),
+            b"mis\xE8re\n\x961".into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(bytes), "misère\n–1");
+        }
+    }
+}

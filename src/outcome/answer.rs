@@ -1,0 +1,109 @@
+//! What the oracle says about a position, or why it says nothing.
+
+use std::fmt;
+use std::sync::Arc;
+
+use nimstrata_core::budget::Stop;
+use nimstrata_core::error::InputError;
+use nimstrata_core::game::{Outcome, Periodic};
+use nimstrata_notation::game::MAX_HEAP;
+use nimstrata_prove::Undecided;
+use nimstrata_table::{Bound, Overflow, SearchError, TableError};
+
+use super::{Play, Proved};
+
+/// What to find out beside who wins.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wanted {
+    pub moves: bool,
+    pub grundy: bool,
+}
+
+/// Who wins a position, and how that is known. No answer rests on a conjecture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub outcome: Outcome,
+    pub source: Source,
+    /// The Grundy value in normal play, whatever the game's convention.
+    pub grundy: Option<u64>,
+    pub moves: Option<WinningMoves>,
+}
+
+/// Moves to P-positions. There is at least one if the position has any.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WinningMoves {
+    pub plays: Vec<Play>,
+    /// Whether there are no others.
+    pub complete: bool,
+}
+
+/// What gave an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Theorem(Arc<Proved>),
+    /// The Nim sum of the Grundy values of the heaps, with their period if one is proved.
+    NimSum(Option<Periodic>),
+    Table(Option<Bound>),
+    Search,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Theorem(proved) => write!(f, "the theorem in {}", proved.origin),
+            Self::NimSum(None) => write!(f, "a Nim sum"),
+            Self::NimSum(Some(Periodic { start, period })) => {
+                write!(f, "a Nim sum, with the proved period {period} from heap {start}")
+            }
+            Self::Table(None) => write!(f, "a table"),
+            Self::Table(Some(bound)) => write!(f, "a table to {bound}"),
+            Self::Search => write!(f, "search"),
+        }
+    }
+}
+
+/// Why a position has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("no proved region covers it, and a heap of {0} is past the limit of {MAX_HEAP} for a table or a search")]
+    HugeHeap(u64),
+    #[error("no proved region covers it, and {0}")]
+    PastLimit(InputError),
+    #[error("the Grundy values are known to heap {known} and have no proved period so far: {stop}")]
+    NoPeriod { known: usize, stop: Stop },
+    #[error("the amount to take in a winning move was not found: {0}")]
+    MoveNotFound(Undecided),
+    #[error(transparent)]
+    Overflow(#[from] Overflow),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+impl Refusal {
+    /// The limit of the budget that was reached, unless no budget would do.
+    pub fn stop(&self) -> Option<Stop> {
+        match *self {
+            Self::NoPeriod { stop, .. } | Self::Stopped(stop) => Some(stop),
+            Self::MoveNotFound(_) => Some(Stop::Work),
+            _ => None,
+        }
+    }
+}
+
+impl From<TableError> for Refusal {
+    fn from(error: TableError) -> Self {
+        match error {
+            TableError::Input(error) => Self::PastLimit(error),
+            TableError::Stopped(stop) => Self::Stopped(stop),
+        }
+    }
+}
+
+impl From<SearchError> for Refusal {
+    fn from(error: SearchError) -> Self {
+        match error {
+            SearchError::Stopped(stop) => Self::Stopped(stop),
+            SearchError::Overflow(overflow) => Self::Overflow(overflow),
+        }
+    }
+}

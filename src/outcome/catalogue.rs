@@ -1,0 +1,112 @@
+//! Proved regions that answer at once: those built into the binary, and those of the user's own runs.
+//!
+//! To answer at once, it reads only the statements of the built-in theorems. A test checks the certificate of each.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use nimstrata_check::{Certificate, Theorem};
+use nimstrata_core::budget::Budget;
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{Family, Game, Outcome, Periodic, p_if};
+
+use super::Position;
+use crate::model::{Events, RunError};
+use crate::search::built_in::{self, Entry};
+use crate::search::discover::starting_point;
+
+/// A proved region, and where it was found.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Proved {
+    pub origin: String,
+    pub family: Family,
+    pub periodic: Option<Periodic>,
+    pub formula: Formula,
+}
+
+impl Proved {
+    fn read(entry: &Entry) -> Option<Self> {
+        let Certificate { family, periodic, formula, .. } = entry.statement()?;
+        Some(Self { origin: format!("the catalogue's {}", entry.name), family, periodic, formula })
+    }
+
+    fn of(theorem: &Theorem, origin: String) -> Self {
+        Self {
+            origin,
+            family: theorem.family().clone(),
+            periodic: theorem.periodic(),
+            formula: theorem.formula().clone(),
+        }
+    }
+
+    pub fn outcome(&self, game: &Game, position: &Position) -> Option<Outcome> {
+        Some(p_if(self.formula.holds(&position.point(game, &self.family, self.periodic)?)))
+    }
+}
+
+/// The theorems about one game.
+pub struct Catalogue {
+    read: Vec<Arc<Proved>>,
+    /// The built-in entries that no position has needed yet, smallest first.
+    unread: Vec<(Family, Option<Periodic>, &'static Entry)>,
+}
+
+impl Catalogue {
+    /// The built-in theorems whose rules and convention are those of `game`.
+    pub fn built_in(game: &Game) -> Self {
+        let scoped = |entry: &'static Entry| entry.scope().map(|(family, periodic)| (family, periodic, entry));
+        Self { read: Vec::new(), unread: built_in::about(game).filter_map(scoped).collect() }
+    }
+
+    pub fn empty() -> Self {
+        Self { read: Vec::new(), unread: Vec::new() }
+    }
+
+    pub fn add(&mut self, theorem: &Theorem, origin: String) {
+        self.read.push(Arc::new(Proved::of(theorem, origin)));
+    }
+
+    /// Adds the theorem of the run in `root`, once the checker has accepted it.
+    pub fn add_run(&mut self, root: &Path, game: &Game, budget: &Budget, events: Events) -> Result<(), RunError> {
+        if let Some(theorem) = starting_point(root, game, budget, events)?.theorem() {
+            self.add(theorem, format!("the run {}", root.display()));
+        }
+        Ok(())
+    }
+
+    /// A theorem that covers `position`, and with it every position that play can reach.
+    pub fn covering(&mut self, game: &Game, position: &Position) -> Option<Arc<Proved>> {
+        let covers = |family: &Family, periodic: Option<Periodic>| position.point(game, family, periodic).is_some();
+        if let Some(proved) = self.read.iter().find(|proved| covers(&proved.family, proved.periodic)) {
+            return Some(Arc::clone(proved));
+        }
+        let index = self.unread.iter().position(|(family, periodic, _)| covers(family, *periodic))?;
+        self.read.push(Arc::new(Proved::read(self.unread.remove(index).2)?));
+        self.read.last().cloned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nimstrata_notation::game::PositionText;
+
+    use super::*;
+
+    #[test]
+    fn every_built_in_theorem_is_what_its_certificate_proves() {
+        for entry in built_in::ENTRIES {
+            let theorem = entry.theorem(&entry.game().unwrap(), &Budget::unlimited()).unwrap();
+            let theorem = theorem.unwrap_or_else(|| panic!("the checker rejects {}", entry.name));
+            let built_in = Proved::read(entry).unwrap();
+            assert_eq!(entry.scope(), Some((theorem.family().clone(), theorem.periodic())), "{}", entry.name);
+            assert!(built_in == Proved::of(&theorem, built_in.origin.clone()), "{}", entry.name);
+
+            let renamed = Game { name: "another name".to_owned(), ..theorem.game().clone() };
+            let huge = vec![1 << 60; theorem.family().members().len()];
+            let point = [vec![0; renamed.token_entries()], huge].concat();
+            let position = Position::parse(&renamed, &renamed.show_position(theorem.family(), &point), 0).unwrap();
+            let found = Catalogue::built_in(&renamed).covering(&renamed, &position).unwrap();
+            assert_eq!(found.outcome(&renamed, &position), Some(p_if(theorem.formula().holds(&point))));
+        }
+    }
+}

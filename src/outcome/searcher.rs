@@ -1,0 +1,60 @@
+//! The searches that need no table: plain search and Nim sums for heaps, and the solver for other games.
+
+use std::collections::BTreeMap;
+
+use nimstrata_core::budget::Budget;
+use nimstrata_core::game::{Game, HeapRules, Kind, Outcome};
+use nimstrata_table::{GrundySequence, Search, Solver};
+
+use super::position::whole_family;
+use super::{Position, Refusal};
+
+pub enum Searcher<'a> {
+    Heaps { rules: &'a HeapRules, search: Search<'a>, values: GrundySequence },
+    Entries(Solver),
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        match &game.kind {
+            Kind::Heap(rules) => {
+                Self::Heaps { rules, search: Search::new(rules, game.convention()), values: GrundySequence::new(rules) }
+            }
+            _ => Self::Entries(Solver::new(game, &whole_family(game))),
+        }
+    }
+
+    /// Frees the positions that searches remember, whose memory the next question may need. Grundy values are kept.
+    pub fn forget(&mut self, game: &'a Game) {
+        match self {
+            Self::Heaps { rules, search, .. } => *search = Search::new(rules, game.convention()),
+            Self::Entries(_) => *self = Self::new(game),
+        }
+    }
+
+    pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Outcome, Refusal> {
+        match (self, position) {
+            (Self::Heaps { search, .. }, Position::Heaps(heaps)) => {
+                let listed = heaps.iter().flat_map(|(&size, &count)| std::iter::repeat_n(size as u32, count as usize));
+                Ok(search.outcome(&listed.collect::<Vec<_>>(), budget)?)
+            }
+            (Self::Entries(solver), Position::Entries(entries)) => Ok(solver.outcome(entries, budget)?),
+            _ => unreachable!("a position is parsed by its own game"),
+        }
+    }
+
+    pub fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<u64, Refusal> {
+        match (self, position) {
+            (Self::Heaps { values, .. }, Position::Heaps(heaps)) => nim_sum(values, heaps, budget),
+            (Self::Entries(solver), Position::Entries(entries)) => Ok(solver.grundy(entries, budget)?),
+            _ => unreachable!("a position is parsed by its own game"),
+        }
+    }
+}
+
+fn nim_sum(values: &mut GrundySequence, heaps: &BTreeMap<u64, u64>, budget: &Budget) -> Result<u64, Refusal> {
+    heaps.iter().try_fold(0, |sum, (&heap, count)| match values.value(heap, budget) {
+        Ok(value) => Ok(sum ^ (u64::from(value) * (count % 2))),
+        Err(stop) => Err(Refusal::NoPeriod { known: values.values().len() - 1, stop }),
+    })
+}

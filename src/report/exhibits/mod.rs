@@ -1,0 +1,132 @@
+//! Works out what a report shows beyond the findings: true outcomes to draw, a readable proof, and a line of play.
+//!
+//! Each exhibit has a small allowance of work and is left out if that does not suffice, so gathering never fails.
+
+mod argument;
+mod logic;
+mod sample;
+mod subfamilies;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use nimstrata_check::Theorem;
+use nimstrata_core::budget::Budget;
+use nimstrata_core::game::{Family, Game, Kind, Split};
+use nimstrata_table::{Bound, Solver, Table};
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Discovery, RunError};
+use crate::store::{Tables, disk};
+pub use argument::{Argument, Arrow, Case};
+pub use sample::Sample;
+pub use subfamilies::Row;
+pub use totals::Step;
+
+/// The work that each exhibit may take, which is about a fifth of a second.
+const ALLOWANCE: u64 = 2_000_000;
+/// A proof about more variables than this is not spelled out.
+const MOST_VARIABLES_ARGUED: usize = 10;
+const SAMPLE_VERSION: u32 = 1;
+
+/// What a report shows beyond the findings.
+#[derive(Clone, Debug, Default)]
+pub struct Exhibits {
+    pub rows: Vec<Row>,
+    pub sample: Option<Sample>,
+    /// The proof of the run's theorem, in the variables of the theorem's family.
+    pub argument: Option<Argument>,
+    /// In a graph game, an N position and the position after each move of a game that its mover wins.
+    pub play: Option<Vec<Vec<u64>>>,
+}
+
+impl Exhibits {
+    /// Gathers them for the run in `root`. A spent `budget` only shortens this, so that a stopped run has pictures too.
+    pub fn gather(
+        root: &Path,
+        discovery: &Discovery,
+        theorem: Option<&Theorem>,
+        tables: &Tables,
+        budget: &Budget,
+    ) -> Self {
+        let budget = budget.for_winding_up();
+        let allowance = || budget.with_work(ALLOWANCE);
+        let subject = discovery.subject.as_ref();
+        let argued = theorem.filter(|theorem| {
+            let small = theorem.periodic().is_none() && theorem.family().members().len() <= MOST_VARIABLES_ARGUED;
+            small && subject.is_some_and(|(_, family)| theorem.covers(family))
+        });
+        Self {
+            sample: sample(root, discovery, tables, &budget),
+            rows: subfamilies::rows(discovery),
+            argument: argued.and_then(|theorem| {
+                let (game, closed) = (theorem.game(), theorem.family());
+                Argument::derive(game, closed, &moduli_for(closed, discovery), theorem.formula(), &allowance())
+            }),
+            play: subject.and_then(|(game, family)| winning_line(game, family, &allowance())),
+        }
+    }
+}
+
+/// True outcomes from the deepest table that the run used, or from a smaller one if that is no longer at hand.
+pub fn sample(root: &Path, discovery: &Discovery, tables: &Tables, budget: &Budget) -> Option<Sample> {
+    let Some((game, family)) = &discovery.subject else { return saved_sample(root) };
+    let depths = discovery.findings.iter().filter_map(|finding| finding.evidence.depths);
+    let used = depths.flat_map(|depths| [depths.checked, depths.fitted]).sorted().rev().dedup().collect_vec();
+    let build = |bound, work| Table::build(game, family, bound, &budget.with_work(work)).ok().map(Arc::new);
+    let cached = |&bound: &Bound| tables.reading_from(root).cached(game, family, bound, budget);
+    let deepest = used.first().and_then(|bound| cached(bound).or_else(|| build(*bound, ALLOWANCE)));
+    let table = deepest.or_else(|| used.iter().skip(1).find_map(cached));
+    let table = table.or_else(|| {
+        let deeper = [1, 2, 3, 5, 8, 12, 18, 27, 39].into_iter();
+        deeper.map_while(|depth| build(Bound::Depth(depth), ALLOWANCE / 2)).find_or_last(|table| table.is_exact())
+    });
+    Sample::of_table(&*table?)
+}
+
+/// The modulus of each member of `closed`: the run's own, and 2 for a heap that only the closure has.
+fn moduli_for(closed: &Family, discovery: &Discovery) -> Split {
+    let own = |member| discovery.subject.as_ref()?.1.index_of(member).map(|index| discovery.split.moduli[index]);
+    Split { moduli: closed.members().iter().map(|&member| own(member).unwrap_or(2)).collect() }
+}
+
+/// Of a few games on small weights that the first player wins, the one nearest to seven moves.
+fn winning_line(game: &Game, family: &Family, budget: &Budget) -> Option<Vec<Vec<u64>>> {
+    let Kind::Graph(graph) = &game.kind else { return None };
+    let mut solver = Solver::new(game, family);
+    let mut random = fastrand::Rng::with_seed(0);
+    let starts = [1, 2, 2, 2, 3, 3, 3, 3].into_iter().cartesian_product(0..graph.vertices.min(2) as u64);
+    let lines = starts.map_while(|(heaviest, vertex)| {
+        let weights = family.members().iter().map(|_| random.u64(1..=heaviest));
+        let start = std::iter::once(vertex).chain(weights).collect_vec();
+        Some((solver.outcome(&start, budget).ok()?, solver.winning_line(&start, budget).ok()?))
+    });
+    let won = lines.filter(|(outcome, line)| !outcome.is_p() && line.len() > 1).map(|(_, line)| line);
+    won.min_by_key(|line| line.len().abs_diff(8))
+}
+
+/// A user's table is not kept in the run folder, so the part that reports draw is.
+#[derive(Serialize, Deserialize)]
+struct SavedSample {
+    version: u32,
+    sample: Option<Sample>,
+}
+
+/// Keeps some rows of a user's table, each with whether it is P, for the reports of the run in `root` to draw.
+pub fn save_rows<'a>(root: &Path, rows: impl IntoIterator<Item = (&'a [i64], bool)>) -> Result<(), RunError> {
+    let saved = SavedSample { version: SAMPLE_VERSION, sample: Sample::of_rows(rows) };
+    disk::write_atomically(&sample_path(root), &serde_json::to_vec(&saved).expect("numbers and a string are JSON"))
+}
+
+fn saved_sample(root: &Path) -> Option<Sample> {
+    let saved: SavedSample = serde_json::from_slice(&std::fs::read(sample_path(root)).ok()?).ok()?;
+    saved.sample.filter(|_| saved.version == SAMPLE_VERSION)
+}
+
+fn sample_path(root: &Path) -> PathBuf {
+    root.join("cache").join("sample.json")
+}

@@ -1,0 +1,147 @@
+//! The positions of one scope in one table: some of them as points to fit, and all of them to check against.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{Pattern, Split, p_if};
+use nimstrata_fit::Points;
+use nimstrata_table::Table;
+
+use super::verdict::Trial;
+use super::{Request, walk};
+use crate::model::{Miss, Status};
+
+/// The sampled points that all the scopes of a diagram share, and the least and the most for one scope.
+const ALL_SAMPLES: u64 = 400_000;
+const SAMPLE: (u64, u64) = (1_500, 12_000);
+/// The sample of a box. In either kind of table, a scope of up to `LISTED` samples is listed whole.
+const BOX_SAMPLE: u64 = 100_000;
+const LISTED: u64 = 10;
+/// The positions of a box that are compared at a time.
+const CHUNK: usize = 8_192;
+/// The work allowed for comparing a formula with a whole diagram.
+const WALK_WORK: u64 = 50_000_000;
+/// The misses that are handed on.
+const MOST_MISSES: usize = 2_000;
+
+/// One scope of one table.
+pub struct Data<'a> {
+    pub table: &'a Table,
+    pub split: &'a Split,
+    pub scope: &'a Pattern,
+    /// The number of its positions.
+    pub count: u64,
+    /// All of them, or a sample.
+    pub points: Points,
+    is_listed: bool,
+}
+
+/// The result of a comparison with data.
+pub struct Comparison {
+    /// The smallest positions that are wrong, smallest first.
+    pub misses: Vec<Miss>,
+    /// What was compared, in words, and the number of its positions.
+    pub data: String,
+    pub points: u64,
+}
+
+impl Comparison {
+    /// The few misses that a finding records.
+    pub fn smallest(&self) -> Vec<Miss> {
+        self.misses.iter().take(10).cloned().collect()
+    }
+}
+
+fn miss(points: &Points, index: usize) -> Miss {
+    let position = points.point(index).iter().map(|entry| entry.unsigned_abs()).collect();
+    Miss { position, outcome: p_if(points.is_p(index)) }
+}
+
+impl<'a> Data<'a> {
+    pub fn new(table: &'a Table, split: &'a Split, scope: &'a Pattern) -> Self {
+        let count = table.count_points(split, scope);
+        let mut points = Points::new(split.moduli.len());
+        let sample = match table.diagram() {
+            Some(_) => (ALL_SAMPLES / super::scopes_like(split, scope)).clamp(SAMPLE.0, SAMPLE.1),
+            None => BOX_SAMPLE,
+        };
+        let is_listed = count <= LISTED * sample;
+        if is_listed {
+            let _: ControlFlow<()> = table.visit_points(split, scope, |position, outcome| {
+                points.push_natural(position, outcome.is_p());
+                ControlFlow::Continue(())
+            });
+        } else {
+            let sample = table.points(split, scope, sample as usize);
+            sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
+        }
+        Self { table, split, scope, count, points, is_listed }
+    }
+
+    /// Compares `formula` with every position.
+    pub fn compare(&self, formula: &Formula, budget: &Budget) -> Result<Comparison, Stop> {
+        budget.check()?;
+        let misses = match self.table.diagram() {
+            _ if self.is_listed => return Ok(self.compare_points(formula)),
+            None => self.stream(formula, budget)?,
+            Some(diagram) => {
+                match walk::misses(
+                    (self.table, diagram),
+                    (self.split, self.scope),
+                    formula,
+                    &budget.with_work(WALK_WORK),
+                ) {
+                    Err(Stop::Work) => return Ok(self.compare_points(formula)),
+                    other => other?,
+                }
+            }
+        };
+        Ok(Comparison { misses: self.smallest(misses), data: self.table.bound().to_string(), points: self.count })
+    }
+
+    /// Compares `formula` with the points in hand.
+    pub fn compare_points(&self, formula: &Formula) -> Comparison {
+        let misses = self.points.misses(formula).into_iter().map(|index| miss(&self.points, index)).collect();
+        let data = format!("{}{}", if self.is_listed { "" } else { "a sample of " }, self.table.bound());
+        Comparison { misses: self.smallest(misses), data, points: self.points.len() as u64 }
+    }
+
+    /// The status that `formula` earns by being right on `shell`, a part of this data that it never saw.
+    pub fn verdict(&self, request: &Request, formula: &Formula, shell: &Points) -> (Status, String) {
+        let variables = &request.game.variables(request.family);
+        let unbounded = &(request.game.token_places().iter().len()..variables.len()).collect_vec();
+        Trial { formula, variables, all: &self.points, shell, unbounded, natural: true }.verdict()
+    }
+
+    fn stream(&self, formula: &Formula, budget: &Budget) -> Result<Vec<Miss>, Stop> {
+        let mut misses = Vec::new();
+        let mut chunk = Points::new(self.points.variables());
+        let mut flush = |chunk: &mut Points| {
+            misses.extend(chunk.misses(formula).into_iter().map(|index| miss(chunk, index)));
+            if misses.len() > 8 * MOST_MISSES {
+                misses = self.smallest(std::mem::take(&mut misses));
+            }
+            *chunk = Points::new(chunk.variables());
+            budget.check().map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        };
+        let ending = self.table.visit_points(self.split, self.scope, |position, outcome| {
+            chunk.push_natural(position, outcome.is_p());
+            if chunk.len() < CHUNK { ControlFlow::Continue(()) } else { flush(&mut chunk) }
+        });
+        ending.break_value().or_else(|| flush(&mut chunk).break_value()).map_or(Ok(misses), Err)
+    }
+
+    /// Size is the number of beans, or the sum of the weights.
+    fn smallest(&self, misses: Vec<Miss>) -> Vec<Miss> {
+        let members = self.table.family().members();
+        let is_heap_game = self.table.diagram().is_some();
+        let size = |miss: &Miss| -> u64 {
+            let entries = miss.position.iter().rev().zip(members.iter().rev());
+            entries.map(|(entry, &heap)| entry * if is_heap_game { heap.into() } else { 1 }).sum()
+        };
+        let sized = misses.into_iter().map(|miss| (size(&miss), miss.position, miss.outcome));
+        sized.k_smallest(MOST_MISSES).map(|(_, position, outcome)| Miss { position, outcome }).collect()
+    }
+}

@@ -1,0 +1,30 @@
+//! A theorem in other words: its region over a family that it covers, and how far it reaches.
+
+use itertools::Itertools;
+use nimstrata_check::Theorem;
+use nimstrata_core::formula::{Form, Formula};
+use nimstrata_core::game::Family;
+use nimstrata_notation::formula::Tidy;
+
+/// The theorem's region in the variables of `family`, which it must cover.
+pub fn stated_on(theorem: &Theorem, family: &Family) -> Formula {
+    let Some(periodic) = theorem.periodic() else {
+        return theorem.game().lift(theorem.formula(), theorem.family(), family);
+    };
+    let class = |&heap: &u32| theorem.family().index_of(periodic.representative(heap.into()) as u32);
+    let classes = family.members().iter().map(class).collect_vec();
+    theorem.formula().map_atoms(|builder, atom| {
+        let coefficients = classes.iter().map(|class| class.map_or(0, |class| atom.form.coefficient(class)));
+        builder.atom(Form::from_coefficients(coefficients), atom.test)
+    })
+}
+
+/// Like [`stated_on`], and tidied. On the theorem's own family it stays the certified formula, node for node.
+pub fn region_on(theorem: &Theorem, family: &Family) -> Formula {
+    if family == theorem.family() { theorem.formula().clone() } else { stated_on(theorem, family).tidy() }
+}
+
+/// What follows the words "the theorem on".
+pub fn reach_in_words(theorem: &Theorem) -> String {
+    theorem.periodic().map_or_else(|| theorem.family().to_string(), |_| "every heap size".to_owned())
+}

@@ -1,0 +1,159 @@
+//! The run folder: what is saved in it, and how it is read back without being believed.
+
+mod assemble;
+mod certificates;
+mod journal;
+mod lock;
+mod manifest;
+mod publish;
+mod read;
+mod regions;
+mod state;
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use nimstrata_core::error::{Explain, InputError};
+
+use super::disk;
+use crate::model::RunError;
+use certificates::Checked;
+pub use certificates::claim_about;
+pub use journal::{Entry, ProofRecord, Record};
+pub use lock::Lock;
+use manifest::Manifest;
+pub use manifest::Topic;
+pub use state::{Part, State};
+
+const MANIFEST: &str = "run.toml";
+const JOURNAL: &str = "journal";
+const REGIONS: &str = "regions";
+const CERTIFICATES: &str = "certificates";
+
+/// A run folder that is known to be about `topic`.
+pub struct Folder {
+    root: PathBuf,
+    topic: Topic,
+    checked: Mutex<Checked>,
+}
+
+/// A file that cannot be used.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    pub path: PathBuf,
+    pub reason: InputError,
+}
+
+impl std::fmt::Display for Damage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} is damaged ({})", self.path.display(), self.reason)
+    }
+}
+
+impl Folder {
+    /// Opens a folder that holds a run. It changes nothing.
+    pub fn open(root: &Path) -> Result<Self, RunError> {
+        let topic = saved_topic(root)?.ok_or_else(|| {
+            let (message, help) = match (root.exists(), root.join(MANIFEST).exists()) {
+                (false, _) => ("does not exist", "`nimstrata discover GAME --out RUN` makes a run folder"),
+                (true, false) => ("is not a run folder", "a run folder holds run.toml; `nimstrata discover` makes one"),
+                (true, true) => ("has a damaged run.toml and journal", "the command that made it will mend it"),
+            };
+            InputError::new(format!("{} {message}", root.display())).with_help(help)
+        })?;
+        Ok(Self { root: root.to_owned(), topic, checked: Mutex::default() })
+    }
+
+    /// The topic of the run in `root`, if there is one. Fails if `root` holds anything other than a run.
+    pub fn inspect(root: &Path) -> Result<Option<Topic>, RunError> {
+        if root.is_file() {
+            return Err(refusal(root, "is a file, not a folder").into());
+        }
+        // Listed first: a shard that is making the folder writes the journal before any file that looks foreign.
+        let paths = disk::entries(root)?;
+        let topic = saved_topic(root)?;
+        let is_ours = |path: &&PathBuf| disk::is_unfinished(path) || path.ends_with(lock::LOCKS);
+        let was_a_run = [MANIFEST, JOURNAL, lock::LOCKS].iter().all(|name| root.join(name).exists());
+        match paths.iter().find(|path| !is_ours(path)) {
+            Some(path) if topic.is_none() && !was_a_run => {
+                Err(refusal(root, &format!("is not a run folder, and holds {}", disk::file_name(path))).into())
+            }
+            _ => Ok(topic),
+        }
+    }
+
+    /// Makes a folder for `topic`, or reopens the one that was made for it. Any other folder is refused.
+    pub fn create(root: &Path, topic: Topic) -> Result<Self, RunError> {
+        Self::inspect(root)?.map_or(Ok(()), |saved| refuse_another_subject(root, &saved, &topic))?;
+        let _lock = Lock::to_save(root)?;
+        let saved = saved_topic(root)?;
+        if saved.is_none() {
+            for path in [JOURNAL, MANIFEST].map(|name| root.join(name)).iter().filter(|path| path.exists()) {
+                disk::set_aside(root, path)?;
+            }
+        }
+        let is_split_anew = |saved: Topic| saved.is_about_the_same(&topic) && saved.split() != topic.split();
+        if saved.is_none_or(|saved| is_split_anew(saved) && Self::is_blank(root) && Lock::to_work(root, None).is_ok()) {
+            journal::rewrite(&root.join(JOURNAL), &[Entry::Run(topic.manifest())])?;
+            disk::write_atomically(&root.join(MANIFEST), topic.manifest().to_text().as_bytes())?;
+        }
+        let folder = Self::open(root)?;
+        refuse_another_subject(root, &folder.topic, &topic)?;
+        match folder.topic.split().filter(|&split| topic.split() != Some(split)) {
+            Some(split) => Err(refusal(root, &format!("splits its variables by the moduli {:?}", split.moduli)).into()),
+            None => Ok(folder),
+        }
+    }
+
+    /// Whether the run in `root` has found nothing yet, so that its split can still change.
+    pub fn is_blank(root: &Path) -> bool {
+        let entries = std::fs::read(root.join(JOURNAL)).map(|bytes| journal::parse(&bytes));
+        entries.is_ok_and(|(entries, damaged)| entries.len() == 1 && damaged.is_empty()) && !root.join(REGIONS).exists()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn topic(&self) -> &Topic {
+        &self.topic
+    }
+
+    /// Adds entries to the journal. They are on the disk when it returns.
+    pub fn append(&self, entries: &[Entry]) -> Result<(), RunError> {
+        let _lock = Lock::to_save(&self.root)?;
+        journal::append(&self.root.join(JOURNAL), entries)
+    }
+}
+
+/// Refuses to let a run about `wanted` use the folder of one about `saved`.
+fn refuse_another_subject(root: &Path, saved: &Topic, wanted: &Topic) -> Result<(), InputError> {
+    if !saved.is_about_the_same(wanted) {
+        let rules = if saved.title() == wanted.title() { ", with other rules or columns" } else { "" };
+        return Err(refusal(root, &format!("was made for {}{rules}, not for {}", saved.title(), wanted.title())));
+    }
+    Ok(())
+}
+
+fn refusal(root: &Path, reason: &str) -> InputError {
+    InputError::new(format!("{} {reason}", root.display())).with_help("name a new or empty folder with --out")
+}
+
+/// The topic from the head of the journal, which has a checksum, or failing that from `run.toml`.
+fn saved_topic(root: &Path) -> Result<Option<Topic>, RunError> {
+    if !root.is_dir() {
+        return Ok(None);
+    }
+    let text = disk::read_if_present(&root.join(MANIFEST))?.unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    if let Some(version) = Manifest::version_of(&text).filter(|&version| version > manifest::VERSION.into()) {
+        let message = format!("{} has format version {version}, newer than {}", root.display(), manifest::VERSION);
+        return Err(InputError::new(message).with_help("use a newer nimstrata").into());
+    }
+    let journal = disk::read_if_present(&root.join(JOURNAL))?.unwrap_or_default();
+    let head = match journal::parse(journal.split(|&byte| byte == b'\n').next().unwrap_or_default()).0.pop() {
+        Some(Entry::Run(manifest)) => Some(manifest),
+        _ => None,
+    };
+    Ok(head.into_iter().chain(Manifest::parse(&text).ok()).find_map(|manifest| manifest.topic().ok()))
+}

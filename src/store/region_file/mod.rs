@@ -1,0 +1,133 @@
+//! Region files: a header of `key: value` lines, then one description. See docs/regions.md.
+
+mod fields;
+mod header;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use itertools::Itertools;
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::formula::{Builder, Formula};
+use nimstrata_core::game::{Family, Game, Pattern, Periodic, Split};
+use nimstrata_notation::formula::{ParseFormula, ShowFormula};
+use nimstrata_notation::game::{PositionText, SplitText, built_in};
+use nimstrata_notation::text::{one_line, one_of};
+
+use self::fields::{token_entries, usual_split};
+use self::header::Header;
+use crate::import::{GameFile, text};
+use crate::model::Status;
+
+const VERSION: u64 = 1;
+
+/// One description, with all that is needed to know what it claims.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RegionFile {
+    /// The game and its family, or `None` for a user's own table.
+    pub subject: Option<(Game, Family)>,
+    /// Set when the family is `1..`. The subject's family then runs to the end of the first period.
+    pub periodic: Option<Periodic>,
+    pub variables: Vec<String>,
+    pub split: Split,
+    /// The subfamilies that the description speaks of.
+    pub scopes: Vec<Pattern>,
+    pub title: Option<String>,
+    /// What the file says of itself. Anyone can edit it, so it is no evidence.
+    pub status: Option<Status>,
+    pub fitted_on: Option<String>,
+    pub tested_on: Option<String>,
+    /// When a position in `scopes` is P.
+    pub formula: Formula,
+}
+
+impl RegionFile {
+    /// Reads a region file. A game file that it names is looked for beside it.
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let parsed = Self::parse_in(path.parent().unwrap_or(Path::new("")), &text::read(path)?);
+        parsed.map_err(|error| if error.file().is_some() { error } else { error.in_file(path.display()) })
+    }
+
+    /// Reads the text of a region file.
+    pub fn parse(text: &str) -> Result<Self, InputError> {
+        Self::parse_in(Path::new(""), &text::normalize(text.to_owned()))
+    }
+
+    fn parse_in(folder: &Path, text: &str) -> Result<Self, InputError> {
+        let header = Header::parse(text, VERSION)?;
+        let periodic = header.get("periodic").map(fields::periodicity).transpose()?;
+        let subject = match fields::game(&header, folder)? {
+            Some(game) => Some((game.clone(), fields::family(&header, &game, periodic)?)),
+            None => None,
+        };
+        let variables = fields::variables(&header, subject.as_ref())?;
+        let split = fields::split(&header, usual_split(subject.as_ref(), &variables), subject.as_ref())?;
+        let outside = |name: &str| {
+            let (game, family) = subject.as_ref()?;
+            let help = format!("use {}, or widen the `family:` line", one_of(&variables));
+            Some(game.outside(family, name)?.with_help(help))
+        };
+        let mut formula = Formula::parse_from(text, header.body_start, &variables, &outside)?;
+        if header.describes_n {
+            let mut builder = Builder::default();
+            let n_side = builder.import(&formula);
+            let p_side = builder.not(n_side);
+            formula = builder.finish(p_side);
+        }
+        let words = |key| header.get(key).map(|field| field.value.to_owned());
+        Ok(Self {
+            scopes: fields::scopes(&header, &split)?,
+            title: words("title"),
+            status: header.get("status").map(fields::status).transpose()?,
+            fitted_on: words("fitted on"),
+            tested_on: words("tested on"),
+            subject,
+            periodic,
+            variables,
+            split,
+            formula,
+        })
+    }
+
+    /// The file's text, which needs no other file and has no comments.
+    pub fn to_text(&self) -> String {
+        let mut lines = vec![format!("format: nimstrata region {VERSION}")];
+        let words =
+            |key: &str, value: &Option<String>| value.as_ref().map(|value| format!("{key}: {}", one_line(value)));
+        lines.extend(words("title", &self.title));
+        if let Some((game, family)) = &self.subject {
+            if !game.name().contains('#')
+                && built_in(game.name())
+                    .is_ok_and(|named| named.game.kind == game.kind && named.game.name() == game.name())
+            {
+                lines.extend([format!("game: {}", game.name()), format!("convention: {}", game.convention())]);
+            } else {
+                lines.extend(game.to_toml().lines().map(|line| format!("rules: {line}")));
+            }
+            lines.push(match self.periodic {
+                Some(Periodic { start, period }) => {
+                    format!("family: 1..\nperiodic: from heap {start} with period {period}")
+                }
+                None => format!("family: {family}"),
+            });
+        } else {
+            lines.push(format!("variables: {}", self.variables.join(" ")));
+        }
+        if self.split != usual_split(self.subject.as_ref(), &self.variables) {
+            lines.push(format!(
+                "moduli: {}",
+                self.split.moduli[token_entries(self.subject.as_ref())..].iter().join(" ")
+            ));
+        }
+        let bits = self.scopes.iter().map(|scope| self.split.show_bits(scope)).collect_vec();
+        let on_a_line = (100 / (self.variables.len() + 1)).max(1);
+        if bits.is_empty() {
+            lines.push("subfamilies:".to_owned());
+        }
+        lines.extend(bits.chunks(on_a_line).map(|bits| format!("subfamilies: {}", bits.join(" "))));
+        lines.extend(self.status.map(|status| format!("status: {status}")));
+        lines.extend(words("fitted on", &self.fitted_on).into_iter().chain(words("tested on", &self.tested_on)));
+        format!("{}\n\nP when:\n{}\n", lines.join("\n"), self.formula.show(&self.variables))
+    }
+}
