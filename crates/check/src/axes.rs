@@ -53,6 +53,7 @@ pub struct Threshold {
 }
 
 pub struct Axes {
+    pub naturals: usize,
     pub levels: Vec<Level>,
     level_of: HashMap<Linear, usize>,
 }
@@ -68,7 +69,7 @@ impl Axes {
         }
         let uncut = |axis: &Axis| Level { form: axis.form.clone(), modulus: axis.modulus.into(), cells: Vec::new() };
         let level_of = axes.iter().map(|axis| axis.form.clone()).zip(0..).collect();
-        let mut this = Self { levels: axes.iter().map(uncut).collect(), level_of };
+        let mut this = Self { naturals: obligation.naturals, levels: axes.iter().map(uncut).collect(), level_of };
 
         let mut thresholds = vec![BTreeSet::new(); axes.len()];
         for atom in obligation.region.atoms() {

@@ -11,13 +11,13 @@ use super::scales::{Scales, Side};
 
 #[derive(Clone)]
 pub struct Balances<'a> {
-    scales: &'a Scales,
+    pub scales: &'a Scales,
     /// Each sum is of sides with positive weights. Weights have 16 bits and ceilings 32, so no sum passes 64.
-    sums: Vec<Vec<(Side, i64)>>,
+    pub sums: Vec<Vec<(Side, i64)>>,
     /// For each side, the sums that it is in.
     users: Vec<Vec<usize>>,
     /// The most that each side can be, given the literals that were noticed.
-    ceilings: Vec<Option<i64>>,
+    pub ceilings: Vec<Option<i64>>,
     /// The ceilings that were replaced.
     trail: Vec<(Side, Option<i64>)>,
     /// The sums that may force something new.
@@ -26,29 +26,34 @@ pub struct Balances<'a> {
 }
 
 impl<'a> Balances<'a> {
-    pub fn new(scales: &'a Scales, combinations: &[Linear], pulse: &mut Pulse) -> Result<Self, Rejection> {
-        let sums = combinations
-            .iter()
-            .map(|combination| scales.identity(combination, pulse))
-            .collect::<Result<Vec<_>, _>>()?;
-        let mut users = vec![Vec::new(); scales.sides()];
-        for (number, sum) in sums.iter().enumerate() {
-            sum.iter().for_each(|&(side, _)| users[side].push(number));
-        }
+    pub fn new(scales: &'a Scales) -> Self {
         let ceilings = (0..scales.sides()).map(|side| scales.is_never_positive(side).then_some(0)).collect();
-        let (waiting, is_waiting) = ((0..sums.len()).collect(), vec![true; sums.len()]);
-        Ok(Self { scales, sums, users, ceilings, trail: Vec::new(), waiting, is_waiting })
+        let (sums, trail, waiting, is_waiting) = Default::default();
+        Self { scales, sums, users: vec![Vec::new(); scales.sides()], ceilings, trail, waiting, is_waiting }
     }
 
-    /// Takes in that `literal` is true.
-    pub fn notice(&mut self, literal: Literal, pulse: &mut Pulse) -> Result<(), Rejection> {
-        let Some((side, most)) = self.scales.ceiling(literal) else { return Ok(()) };
+    /// Adds the sum that `combination` of scales gives.
+    pub fn add(&mut self, combination: &Linear, pulse: &mut Pulse) -> Result<(), Rejection> {
+        let mut sum = self.scales.identity(combination, pulse)?;
+        // Sides that seldom have a ceiling come first, so that weighing can give up early.
+        sum.sort_by_key(|&(side, _)| self.scales.is_never_positive(side));
+        sum.iter().for_each(|&(side, _)| self.users[side].push(self.sums.len()));
+        self.waiting.push_back(self.sums.len());
+        self.is_waiting.push(true);
+        self.sums.push(sum);
+        Ok(())
+    }
+
+    /// Takes in that `literal` is true. Returns the steps that this may have taken.
+    #[inline]
+    pub fn notice(&mut self, literal: Literal) -> usize {
+        let Some((side, most)) = self.scales.ceiling(literal) else { return 0 };
         if self.ceilings[side].is_none_or(|ceiling| most < ceiling) {
             self.trail.push((side, self.ceilings[side].replace(most)));
             let is_new = |sum: &&usize| !std::mem::replace(&mut self.is_waiting[**sum], true);
             self.waiting.extend(self.users[side].iter().filter(is_new));
         }
-        Ok(pulse.tick(self.users[side].len())?)
+        self.users[side].len()
     }
 
     pub fn mark(&self) -> usize {
@@ -60,15 +65,16 @@ impl<'a> Balances<'a> {
         self.waiting.drain(..).for_each(|sum| self.is_waiting[sum] = false);
     }
 
-    /// Lists the literals that the next waiting sum forces. Says whether one was waiting.
-    pub fn weigh_next(&mut self, forced: &mut Vec<Literal>) -> bool {
-        let Some(number) = self.waiting.pop_front() else { return false };
+    /// Lists the literals that the next waiting sum forces. Returns its number, if one was waiting.
+    #[inline]
+    pub fn weigh_next(&mut self, forced: &mut Vec<Literal>) -> Option<usize> {
+        let number = self.waiting.pop_front()?;
         self.is_waiting[number] = false;
         let (sum, mut total, mut endless) = (&self.sums[number], 0, None);
         for term @ &(side, weight) in sum {
             match self.ceilings[side] {
                 Some(ceiling) => total += weight * ceiling,
-                None if endless.is_some() => return true,
+                None if endless.is_some() => return Some(number),
                 None => endless = Some(term),
             }
         }
@@ -82,6 +88,6 @@ impl<'a> Balances<'a> {
                 forced.push(self.scales.implied_by(side ^ 1, others.div_euclid(weight)));
             }
         }
-        true
+        Some(number)
     }
 }

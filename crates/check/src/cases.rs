@@ -10,7 +10,7 @@ use nimstrata_core::formula::Node;
 use rayon::prelude::*;
 
 use super::balances::Balances;
-use super::gates::{Gates, Literal, MOST_PROPOSITIONS};
+use super::gates::{Gates, Literal, MOST_PROPOSITIONS, TRUE};
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
 use super::propagator::Propagator;
 use super::rejection::Pulse;
@@ -27,29 +27,40 @@ pub fn check(
         return Err(Rejection::BadScales);
     }
     let scales = Scales::new(obligation.naturals, scales, parities)?;
-    let common = Common::new(obligation, &scales, &mut Pulse::new(budget))?;
+    let (pulse, mut known) = (&mut Pulse::new(budget), Propagator::default());
+    let mut common = Common::new(obligation, &scales, pulse)?;
+    known.take(&mut common.gates, pulse)?;
+    let refute = |case, closed| common.refute(case, closed, known.clone(), budget);
     let (last, others) = cases.split_last().filter(|(last, _)| last.assumed.is_empty()).ok_or(Rejection::OpenCase)?;
     // The gates that a case opens are its own, so an assumption may name only the common propositions.
-    others.iter().try_for_each(|case| common.known.knows(&case.assumed))?;
-    let results: Vec<_> = others.par_iter().with_max_len(1).map(|case| common.refute(case, &[], budget)).collect();
+    others.iter().try_for_each(|case| known.knows(&case.assumed))?;
+    let results: Vec<_> = others.par_iter().with_max_len(1).map(|case| refute(case, &[])).collect();
     results.into_iter().collect::<Result<(), _>>()?;
-    common.refute(last, others, budget)
+    refute(last, others)
 }
 
 /// The obligation, with one proposition in the place of the region at each image.
-struct Common<'a> {
-    obligation: &'a Obligation,
-    scales: &'a Scales,
+pub struct Common<'a> {
+    pub obligation: &'a Obligation,
+    pub scales: &'a Scales,
     /// For each node of the region that is an atom, the statements whose conjunction it is.
     readings: Vec<Vec<Reading>>,
     /// Each image, with the literal that says that it is in the region.
-    images: Vec<(Shift, Literal)>,
-    gates: Gates,
-    known: Propagator<'a>,
+    pub images: Vec<(Shift, Literal)>,
+    pub numbers: HashMap<&'a Image, usize>,
+    pub gates: Gates,
+}
+
+/// The region at one image, once some literals are known.
+pub struct Remainder {
+    /// The value of each node, if that is settled.
+    pub values: Vec<Option<bool>>,
+    /// The unsettled nodes on which the root depends, the root first.
+    pub nodes: Vec<usize>,
 }
 
 impl<'a> Common<'a> {
-    fn new(obligation: &'a Obligation, scales: &'a Scales, pulse: &mut Pulse) -> Result<Self, Rejection> {
+    pub fn new(obligation: &'a Obligation, scales: &'a Scales, pulse: &mut Pulse) -> Result<Self, Rejection> {
         let mut readings = Vec::new();
         for node in obligation.region.nodes() {
             pulse.tick(64)?;
@@ -58,24 +69,18 @@ impl<'a> Common<'a> {
                 _ => Vec::new(),
             });
         }
-        let (gates, known) = (Gates::after(scales.propositions), Propagator::default());
-        let mut this = Self { obligation, scales, readings, images: Vec::new(), gates, known };
+        let (gates, numbers) = (Gates::after(scales.propositions), HashMap::new());
+        let mut this = Self { obligation, scales, readings, images: Vec::new(), numbers, gates };
         this.gates.clauses.extend(scales.axioms(pulse)?);
-        let root = this.condition(&obligation.condition, &mut HashMap::new(), pulse)?;
+        let root = this.condition(&obligation.condition, pulse)?;
         this.gates.clauses.push(vec![root]);
-        this.known.take(&mut this.gates, pulse)?;
         Ok(this)
     }
 
-    fn condition(
-        &mut self,
-        condition: &'a Condition,
-        inside: &mut HashMap<&'a Image, Literal>,
-        pulse: &mut Pulse,
-    ) -> Result<Literal, Rejection> {
+    pub fn condition(&mut self, condition: &'a Condition, pulse: &mut Pulse) -> Result<Literal, Rejection> {
         pulse.tick(self.scales.sides())?;
         let mut each = |parts: &'a [Condition]| -> Result<Vec<_>, _> {
-            parts.iter().map(|part| self.condition(part, inside, pulse)).collect()
+            parts.iter().map(|part| self.condition(part, pulse)).collect()
         };
         Ok(match condition {
             Condition::All(parts) => each(parts).map(|parts| self.gates.and(parts))?,
@@ -86,29 +91,36 @@ impl<'a> Common<'a> {
                 self.scales.literal(&readings[0], &self.scales.shift(&Image::new())?)?
             }
             Condition::Region(image, holds) => {
-                if !inside.contains_key(image) {
-                    inside.insert(image, self.gates.fresh());
-                    self.images.push((self.scales.shift(image)?, inside[image]));
+                let number = *self.numbers.entry(image).or_insert(self.images.len());
+                if number == self.images.len() {
+                    self.images.push((self.scales.shift(image)?, self.gates.fresh()));
                 }
-                inside[image] ^ Literal::from(!holds)
+                self.images[number].1 ^ Literal::from(!holds)
             }
         })
     }
 
     /// Checks that no point is in `case`, given that none is in any of the `closed` ones.
-    fn refute(&self, case: &Case, closed: &[Case], budget: &Budget) -> Result<(), Rejection> {
+    fn refute(
+        &self,
+        case: &Case,
+        closed: &[Case],
+        mut known: Propagator<'a>,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
         budget.check()?;
-        let (pulse, mut gates, mut known) = (&mut Pulse::new(budget), self.gates.clone(), self.known.clone());
+        let (pulse, mut gates, mut balances) =
+            (&mut Pulse::new(budget), self.gates.clone(), Balances::new(self.scales));
         case.assumed.iter().try_for_each(|&literal| known.add(vec![literal], pulse))?;
         for &image in &case.opened {
-            let (shift, inside) = self.images.get(image).ok_or(Rejection::UnknownLiteral)?;
+            let (shift, _) = self.images.get(image).ok_or(Rejection::UnknownLiteral)?;
             pulse.tick(self.readings.len())?;
-            let root = self.region(shift, &known, &mut gates)?;
-            gates.clauses.extend([vec![inside ^ 1, root], vec![*inside, root ^ 1]]);
+            self.open(image, &self.remainder(shift, |literal| known.value(literal))?, &mut gates)?;
         }
         gates.clauses.extend(closed.iter().map(|case| case.assumed.iter().map(|literal| literal ^ 1).collect()));
         known.take(&mut gates, pulse)?;
-        known.weigh_with(Balances::new(self.scales, &case.balances, pulse)?, pulse)?;
+        case.balances.iter().try_for_each(|combination| balances.add(combination, pulse))?;
+        known.weigh_with(balances, pulse)?;
         known.follow(
             &case.clauses,
             |literals, pulse| self.scales.facts(literals, pulse),
@@ -117,55 +129,65 @@ impl<'a> Common<'a> {
         )
     }
 
-    /// The literal of the region at a shifted point. Only the nodes that matter, given what is `known`, become gates.
-    fn region(&self, shift: &Shift, known: &Propagator, gates: &mut Gates) -> Result<Literal, Rejection> {
+    /// The literals whose conjunction is the atom at node `id`, at a shifted point. It has at most two.
+    pub fn atom(&self, id: usize, shift: &Shift) -> Result<[Literal; 2], Rejection> {
+        let literal = |place| self.readings[id].get(place).map_or(Ok(TRUE), |each| self.scales.literal(each, shift));
+        Ok([literal(0)?, literal(1)?])
+    }
+
+    pub fn remainder(&self, shift: &Shift, known: impl Fn(Literal) -> Option<bool>) -> Result<Remainder, Rejection> {
         let nodes = self.obligation.region.nodes();
-        if gates.propositions + nodes.len() > MOST_PROPOSITIONS {
-            return Err(Rejection::TooLarge);
-        }
-        let atom = |id: usize| -> Result<Vec<Literal>, Rejection> {
-            self.readings[id].iter().map(|reading| self.scales.literal(reading, shift)).collect()
-        };
         let mut values: Vec<Option<bool>> = Vec::with_capacity(nodes.len());
         for (id, node) in nodes.iter().enumerate() {
             let operands = node.operands().iter().map(|&operand| values[operand]);
             values.push(match node {
                 Node::Constant(value) => Some(*value),
-                Node::Atom(_) => all(atom(id)?.iter().map(|&literal| known.value(literal))),
+                Node::Atom(_) => all(self.atom(id, shift)?.map(&known).into_iter()),
                 Node::Not(operand) => not(values[*operand]),
                 Node::And(_) => all(operands),
                 Node::Or(_) => not(all(operands.map(not))),
                 Node::If(_) => chosen(node, &values).and_then(|branch| values[branch[0]]),
             });
         }
-        let mut matters = vec![false; nodes.len()];
+        let (mut matters, mut needed) = (vec![false; nodes.len()], Vec::new());
         matters[nodes.len() - 1] = true;
         for (id, node) in nodes.iter().enumerate().rev() {
-            matters[id] &= values[id].is_none();
-            if matters[id] {
+            if matters[id] && values[id].is_none() {
+                needed.push(id);
                 chosen(node, &values).unwrap_or(node.operands()).iter().for_each(|&operand| matters[operand] = true);
             }
         }
+        Ok(Remainder { values, nodes: needed })
+    }
+
+    /// Writes the remainder of the region at `image` as gates, and ties it to the image's proposition.
+    pub fn open(&self, image: usize, remainder: &Remainder, gates: &mut Gates) -> Result<(), Rejection> {
+        let (nodes, values, (shift, inside)) = (self.obligation.region.nodes(), &remainder.values, &self.images[image]);
+        if gates.propositions + nodes.len() > MOST_PROPOSITIONS {
+            return Err(Rejection::TooLarge);
+        }
         // An unsettled node that does not matter gets a literal that nothing reads.
         let mut built: Vec<Literal> = values.iter().map(|value| Literal::from(*value == Some(false))).collect();
-        for (id, node) in nodes.iter().enumerate().filter(|&(id, _)| matters[id]) {
+        for (id, node) in remainder.nodes.iter().rev().map(|&id| (id, &nodes[id])) {
             let operands = || node.operands().iter().map(|&operand| built[operand]).collect();
-            built[id] = match (node, chosen(node, &values)) {
+            built[id] = match (node, chosen(node, values)) {
                 (_, Some(branch)) => built[branch[0]],
                 (Node::Constant(value), _) => Literal::from(!value),
-                (Node::Atom(_), _) => gates.and(atom(id)?),
+                (Node::Atom(_), _) => gates.and(self.atom(id, shift)?.to_vec()),
                 (Node::Not(operand), _) => built[*operand] ^ 1,
                 (Node::And(_), _) => gates.and(operands()),
                 (Node::Or(_), _) => gates.or(operands()),
                 (&Node::If([test, then, otherwise]), _) => gates.branch(built[test], built[then], built[otherwise]),
             };
         }
-        Ok(built[nodes.len() - 1])
+        let root = built[nodes.len() - 1];
+        gates.clauses.extend([vec![inside ^ 1, root], vec![*inside, root ^ 1]]);
+        Ok(())
     }
 }
 
 /// The one branch that counts, if `node` is a choice whose test is settled.
-fn chosen<'a>(node: &'a Node, values: &[Option<bool>]) -> Option<&'a [usize]> {
+pub fn chosen<'a>(node: &'a Node, values: &[Option<bool>]) -> Option<&'a [usize]> {
     let Node::If([test, then, otherwise]) = node else { return None };
     values[*test].map(|holds| std::slice::from_ref(if holds { then } else { otherwise }))
 }

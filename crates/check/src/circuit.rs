@@ -16,30 +16,24 @@ pub struct Circuit {
     pub gates: Gates,
     /// The inequality of each literal that affirms one. That of [`TRUE`] is `0 >= 0`.
     pub inequalities: HashMap<Literal, Linear>,
-    thresholds: BTreeMap<Linear, BTreeMap<IBig, Literal>>,
+    pub thresholds: BTreeMap<Linear, BTreeMap<IBig, Literal>>,
     /// For each dividend and divisor of a quotient, the remainder.
     remainders: HashMap<(Linear, u64), Linear>,
 }
 
+impl Default for Circuit {
+    fn default() -> Self {
+        let (thresholds, remainders) = Default::default();
+        Self { gates: Gates::after(1), inequalities: [(TRUE, Linear::default())].into(), thresholds, remainders }
+    }
+}
+
 impl Circuit {
     pub fn new(obligation: &Obligation, quotients: &[Quotient], pulse: &mut Pulse) -> Result<Self, Rejection> {
-        let mut this = Self {
-            gates: Gates::after(1),
-            inequalities: [(TRUE, Linear::default())].into(),
-            thresholds: BTreeMap::new(),
-            remainders: HashMap::new(),
-        };
-        for (variable, Quotient { dividend, divisor }) in (obligation.variables..).zip(quotients) {
+        let mut this = Self::default();
+        for (variable, quotient) in (obligation.variables..).zip(quotients) {
             pulse.tick(16)?;
-            // A quotient of earlier variables by a positive number exists at every point, so defining it loses none.
-            if !dividend.is_over(variable) {
-                return Err(Rejection::UnknownVariable);
-            }
-            let largest = divisor.checked_sub(1).ok_or(Rejection::BadQuotient)?;
-            let remainder = dividend.clone().plus_times(-i128::from(*divisor), &Linear::variable(variable));
-            let bounds = [remainder.clone(), remainder.times(-1).plus(largest)].map(|bound| this.inequality(bound));
-            this.gates.clauses.extend(bounds.map(|literal| vec![literal]));
-            this.remainders.insert((dividend.clone(), *divisor), remainder);
+            this.define(variable, quotient)?;
         }
         let root = this.condition(&obligation.condition, &obligation.region, pulse)?;
         this.gates.clauses.push(vec![root]);
@@ -50,7 +44,27 @@ impl Circuit {
         Ok(this)
     }
 
-    fn condition(&mut self, condition: &Condition, region: &Formula, pulse: &mut Pulse) -> Result<Literal, Rejection> {
+    /// Makes the new `variable` a quotient, and returns the two literals that say so.
+    pub fn define(&mut self, variable: usize, quotient: &Quotient) -> Result<[Literal; 2], Rejection> {
+        let Quotient { dividend, divisor } = quotient;
+        // A quotient of earlier variables by a positive number exists at every point, so defining it loses none.
+        if !dividend.is_over(variable) {
+            return Err(Rejection::UnknownVariable);
+        }
+        let largest = divisor.checked_sub(1).ok_or(Rejection::BadQuotient)?;
+        let remainder = dividend.clone().plus_times(-i128::from(*divisor), &Linear::variable(variable));
+        let bounds = [remainder.clone(), remainder.times(-1).plus(largest)].map(|bound| self.inequality(bound));
+        self.gates.clauses.extend(bounds.map(|literal| vec![literal]));
+        self.remainders.insert((dividend.clone(), *divisor), remainder);
+        Ok(bounds)
+    }
+
+    pub fn condition(
+        &mut self,
+        condition: &Condition,
+        region: &Formula,
+        pulse: &mut Pulse,
+    ) -> Result<Literal, Rejection> {
         let mut each = |parts: &[Condition]| -> Result<Vec<_>, _> {
             parts.iter().map(|part| self.condition(part, region, pulse)).collect()
         };
@@ -100,7 +114,7 @@ impl Circuit {
         Ok(self.gates.and(bounds))
     }
 
-    fn inequality(&mut self, inequality: Linear) -> Literal {
+    pub fn inequality(&mut self, inequality: Linear) -> Literal {
         if inequality.is_constant() {
             return if inequality.constant >= IBig::ZERO { TRUE } else { FALSE };
         }

@@ -12,9 +12,9 @@ use super::sets::{EMPTY, FULL, MOST_RESULTS, Set, Sets};
 use super::{Range, Rejection, Step, arithmetic};
 
 pub struct Diagram<'a> {
-    axes: &'a Axes,
+    pub axes: &'a Axes,
     pub sets: Sets<'a>,
-    region: Set,
+    pub region: Set,
 }
 
 impl<'a> Diagram<'a> {
@@ -63,7 +63,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// Where `image` takes a sample of each cell. The cuts ensure that the region treats the rest of the cell alike.
-    fn moved_cells(&self, image: &Image) -> Result<Vec<Vec<usize>>, Rejection> {
+    pub fn moved_cells(&self, image: &Image) -> Result<Vec<Vec<usize>>, Rejection> {
         let moved = self.axes.levels.iter().zip(self.axes.shifts(image)?).map(|(level, shift)| match shift {
             0 => Vec::new(),
             _ => level.cells.iter().map(|cell| level.cell_of(cell.sample() + shift)).collect(),
@@ -125,13 +125,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// Removes the cells that lie wholly within `ranges`, once `refutation` has shown that no point does.
-    pub fn remove_gap(
-        &mut self,
-        set: Set,
-        ranges: &[Range],
-        refutation: &[Step],
-        naturals: usize,
-    ) -> Result<Set, Rejection> {
+    pub fn remove_gap(&mut self, set: Set, ranges: &[Range], refutation: &[Step]) -> Result<Set, Rejection> {
         let (mut gap, mut facts, mut scaled) = (FULL, Vec::new(), Image::new());
         for &Range { axis, least, most, residue } in ranges {
             let level = self.axes.levels.get(axis).ok_or(Rejection::BadAxes)?;
@@ -150,7 +144,7 @@ impl<'a> Diagram<'a> {
             })?;
         }
         let facts = facts.iter().map(|fact| fact.substitute(&scaled)).collect();
-        arithmetic::refute(facts, naturals, refutation, &mut self.sets.pulse)?;
+        arithmetic::refute(facts, self.axes.naturals, refutation, &mut self.sets.pulse)?;
         self.sets.choose(gap, EMPTY, set)
     }
 

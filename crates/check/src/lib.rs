@@ -24,6 +24,6 @@ mod text;
 mod theorem;
 
 pub use format::{Axis, Case, Certificate, Clause, Corollary, Proof, Quotient, Range, Scale, Step, Tactic, Witness};
-pub use rejection::Rejection;
+pub use rejection::{Pulse, Rejection};
 pub use text::FormatError;
 pub use theorem::{Claim, Theorem, check};

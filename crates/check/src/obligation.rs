@@ -27,6 +27,7 @@ pub enum Condition {
 }
 
 /// No integer point whose first `naturals` entries are at least 0 may satisfy `condition`.
+#[derive(Clone)]
 pub struct Obligation {
     pub naturals: usize,
     /// The position, then the amounts of a move. A proof numbers its own variables from here on.
@@ -37,8 +38,8 @@ pub struct Obligation {
 
 /// A region over the totals of variables that all its atoms treat alike.
 pub struct Merged {
-    region: Formula,
-    class_of: Vec<usize>,
+    pub region: Formula,
+    pub class_of: Vec<usize>,
     classes: usize,
 }
 

@@ -38,7 +38,7 @@ impl<'a> Propagator<'a> {
 
     /// From now on, propagation uses `balances` too.
     pub fn weigh_with(&mut self, mut balances: Balances<'a>, pulse: &mut Pulse) -> Result<(), Rejection> {
-        self.trail.iter().try_for_each(|&literal| balances.notice(literal, pulse))?;
+        self.trail.iter().try_for_each(|&literal| pulse.tick(balances.notice(literal)))?;
         self.balances = Some(balances);
         self.contradictory |= self.leads_to_conflict(&[], pulse)?;
         Ok(())
@@ -114,13 +114,13 @@ impl<'a> Propagator<'a> {
             }
             while let Some(&literal) = self.trail.get(next) {
                 next += 1;
-                self.balances.iter_mut().try_for_each(|balances| balances.notice(literal, pulse))?;
+                self.balances.iter_mut().try_for_each(|balances| pulse.tick(balances.notice(literal)))?;
                 if !self.survives_without(literal ^ 1, pulse)? {
                     return Ok(true);
                 }
             }
             pulse.tick(1)?;
-            if !self.balances.as_mut().is_some_and(|balances| balances.weigh_next(&mut forced)) {
+            if self.balances.as_mut().and_then(|balances| balances.weigh_next(&mut forced)).is_none() {
                 return Ok(false);
             }
         }

@@ -78,22 +78,35 @@ pub enum Rejection {
 
 /// Polls a budget once in many steps. Checking spends no allowance of work, so a proof once found is never lost to it.
 pub struct Pulse<'a> {
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     steps: usize,
+    /// The units of work so far, of 8 steps each.
+    pub spent: u64,
+    /// Only the prover sets this. Its work is charged to the budget, and also ends past this many units.
+    pub allowance: Option<u64>,
 }
 
 impl<'a> Pulse<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, steps: 0 }
+        Self { budget, steps: 0, spent: 0, allowance: None }
+    }
+
+    pub fn searching(budget: &'a Budget) -> Self {
+        Self { allowance: Some(u64::MAX), ..Self::new(budget) }
     }
 
     #[inline]
     pub fn tick(&mut self, steps: usize) -> Result<(), Stop> {
         self.steps += steps;
-        if self.steps >= 1 << 14 {
-            self.steps = 0;
-            self.budget.check()?;
+        if self.steps < 1 << 14 {
+            return Ok(());
         }
-        Ok(())
+        let units = std::mem::take(&mut self.steps) as u64 / 8;
+        self.spent += units;
+        match self.allowance {
+            None => self.budget.check(),
+            Some(most) if self.spent > most => Err(Stop::Work),
+            Some(_) => self.budget.spend(units),
+        }
     }
 }

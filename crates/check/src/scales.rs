@@ -21,15 +21,15 @@ pub type Side = usize;
 type Support = BTreeSet<usize>;
 
 pub struct Scales {
-    variables: usize,
-    scales: Vec<Scale>,
+    pub variables: usize,
+    pub scales: Vec<Scale>,
     scale_of: HashMap<Linear, usize>,
     /// Whether each form has no negative coefficient, and so no negative value.
     is_count: Vec<bool>,
     /// The literal of the least threshold of each scale.
     firsts: Vec<Literal>,
     /// Each literal of a threshold says that a side is at most a number.
-    ceilings: Vec<Option<(Side, i64)>>,
+    pub ceilings: Vec<Option<(Side, i64)>>,
     /// The literal that says that a sum is odd.
     odd: BTreeMap<Support, Literal>,
     pub propositions: usize,
@@ -44,7 +44,7 @@ pub enum Reading {
 }
 
 /// What a move adds to the form of each scale.
-pub struct Shift(Vec<i64>);
+pub struct Shift(pub Vec<i64>);
 
 impl Scales {
     pub fn new(variables: usize, scales: &[Scale], parities: &[Vec<usize>]) -> Result<Self, Rejection> {
@@ -94,11 +94,13 @@ impl Scales {
         side % 2 == 1 && self.is_count[side / 2]
     }
 
+    #[inline]
     pub fn ceiling(&self, literal: Literal) -> Option<(Side, i64)> {
         self.ceilings.get(literal as usize).copied().flatten()
     }
 
     /// The literal that says exactly that the form of `scale` is at least `bound`, if there is one.
+    #[inline]
     fn reaches(&self, scale: usize, bound: i64) -> Option<Literal> {
         let (least, most) = (i64::from(self.scales[scale].least), i64::from(self.scales[scale].most));
         if self.is_count[scale] && bound <= 0 {
@@ -108,6 +110,7 @@ impl Scales {
     }
 
     /// The strongest literal that holds wherever `side` is at most `ceiling`.
+    #[inline]
     pub fn implied_by(&self, side: Side, ceiling: i64) -> Literal {
         let (scale, Scale { least, most, .. }) = (side / 2, &self.scales[side / 2]);
         match side % 2 {
@@ -180,6 +183,7 @@ impl Scales {
     }
 
     /// The literal that holds just where `reading` holds at the shifted point.
+    #[inline]
     pub fn literal(&self, reading: &Reading, Shift(changes): &Shift) -> Result<Literal, Rejection> {
         Ok(match reading {
             &Reading::Threshold { scale, bound, holds } => {
@@ -225,6 +229,6 @@ impl Scales {
     }
 }
 
-fn support(form: &Linear) -> Support {
+pub fn support(form: &Linear) -> Support {
     form.terms().filter(|(_, coefficient)| *coefficient % 2 != 0).map(|(variable, _)| variable).collect()
 }

@@ -23,14 +23,6 @@ pub fn check(obligation: &Obligation, axes: &[Axis], tactics: &[Tactic], budget:
         budget.check()?;
         let (set, condition, mark) = open.pop().ok_or(Rejection::BadTactic)?;
         let left = match tactic {
-            Tactic::Whole => diagram.satisfying(set, condition)?,
-            Tactic::Use(leaves) => {
-                let chosen = weakened(condition, &leaves.iter().copied().collect(), &mut 0);
-                diagram.satisfying(set, &chosen.ok_or(Rejection::BadTactic)?)?
-            }
-            Tactic::Balance(combination) => diagram.balance(set, combination)?,
-            Tactic::Residue(level) => diagram.tie_residue(set, *level)?,
-            Tactic::Gap { ranges, refutation } => diagram.remove_gap(set, ranges, refutation, obligation.naturals)?,
             Tactic::Each => {
                 let Condition::All(parts) = condition else { return Err(Rejection::BadTactic) };
                 let [common @ .., Condition::Any(choices)] = &parts[..] else { return Err(Rejection::BadTactic) };
@@ -44,7 +36,7 @@ pub fn check(obligation: &Obligation, axes: &[Axis], tactics: &[Tactic], budget:
                 open.extend(parts.into_iter().rev().map(|part| (part, condition, diagram.sets.mark())));
                 continue;
             }
-            Tactic::Cases(_) => return Err(Rejection::BadTactic),
+            _ => narrow(&mut diagram, set, condition, tactic)?,
         };
         match left {
             EMPTY => diagram.sets.forget_since(mark),
@@ -52,6 +44,21 @@ pub fn check(obligation: &Obligation, axes: &[Axis], tactics: &[Tactic], budget:
         }
     }
     if open.is_empty() { Ok(()) } else { Err(Rejection::OpenCase) }
+}
+
+/// What is left of `set` after a tactic that opens no case.
+pub fn narrow(diagram: &mut Diagram, set: Set, condition: &Condition, tactic: &Tactic) -> Result<Set, Rejection> {
+    match tactic {
+        Tactic::Whole => diagram.satisfying(set, condition),
+        Tactic::Use(leaves) => {
+            let chosen = weakened(condition, &leaves.iter().copied().collect(), &mut 0);
+            diagram.satisfying(set, &chosen.ok_or(Rejection::BadTactic)?)
+        }
+        Tactic::Balance(combination) => diagram.balance(set, combination),
+        Tactic::Residue(level) => diagram.tie_residue(set, *level),
+        Tactic::Gap { ranges, refutation } => diagram.remove_gap(set, ranges, refutation),
+        Tactic::Each | Tactic::Cases(_) => Err(Rejection::BadTactic),
+    }
 }
 
 /// `condition` with every leaf but the chosen ones taken to be true; `None` if the whole is then true.
@@ -71,7 +78,7 @@ fn weakened(condition: &Condition, chosen: &HashSet<usize>, next_leaf: &mut usiz
 }
 
 /// Divides `set` by what is left of it after the levels before `boundary`, in depth-first order.
-fn parts(sets: &mut Sets, set: Set, boundary: usize) -> Result<Vec<Set>, Rejection> {
+pub fn parts(sets: &mut Sets, set: Set, boundary: usize) -> Result<Vec<Set>, Rejection> {
     let (mut seen, mut waiting, mut parts) = (HashSet::new(), vec![set], Vec::new());
     while let Some(node) = waiting.pop() {
         if node == EMPTY || !seen.insert(node) {
