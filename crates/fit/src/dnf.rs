@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use nimstrata_core::formula::{Builder, Formula, NodeId, Test};
 
-use super::literal::{Literal, Relation, Term, cost};
+use super::literal::{Literal, RankTest, Term, cost};
 use super::measure::Column;
 
 /// A union of terms that holds exactly on the points of one label.
@@ -25,7 +25,7 @@ impl Dnf {
 
     /// When a point is P. A union for N becomes a conjunction of clauses. With `natural`, no entry is negative.
     pub fn formula(&self, columns: &[Column], natural: bool) -> Formula {
-        let mut writer = Writer { builder: Builder::default(), columns, negate: !self.is_p, natural };
+        let mut writer = DnfWriter { builder: Builder::default(), columns, negate: !self.is_p, natural };
         let root = writer.write(&factor(self.terms.clone()));
         writer.builder.finish(root)
     }
@@ -58,14 +58,14 @@ fn factor(mut terms: Vec<Term>) -> Union {
     Union(branches)
 }
 
-struct Writer<'a> {
+struct DnfWriter<'a> {
     builder: Builder,
     columns: &'a [Column],
     negate: bool,
     natural: bool,
 }
 
-impl Writer<'_> {
+impl DnfWriter<'_> {
     /// Operands are sorted by their forms, so that descriptions of one shape are written alike.
     fn write(&mut self, union: &Union) -> NodeId {
         let columns = self.columns;
@@ -88,16 +88,16 @@ impl Writer<'_> {
         let (form, value) = (column.measure.form.clone(), column.values[rank]);
         let never_negative = self.natural && form.terms().iter().all(|term| term.1 > 0);
         let test = match (relation, column.measure.modulus) {
-            (Relation::Unequal, Some(2)) => {
+            (RankTest::Unequal, Some(2)) => {
                 return self.builder.atom(form, Test::Congruent { residue: 1 - value as u64, modulus: 2 });
             }
             (_, Some(modulus)) => Test::Congruent { residue: value as u64, modulus: modulus.into() },
-            (Relation::Equal | Relation::Unequal, None) => Test::Equals(value.into()),
-            (Relation::AtLeast, None) => Test::AtLeast(column.cut(rank).1),
-            (Relation::Below, None) if never_negative && column.cut(rank).0 == 0 => Test::Equals(0),
-            (Relation::Below, None) => Test::AtMost(column.cut(rank).0),
+            (RankTest::Equal | RankTest::Unequal, None) => Test::Equals(value.into()),
+            (RankTest::AtLeast, None) => Test::AtLeast(column.cut(rank).1),
+            (RankTest::Below, None) if never_negative && column.cut(rank).0 == 0 => Test::Equals(0),
+            (RankTest::Below, None) => Test::AtMost(column.cut(rank).0),
         };
         let atom = self.builder.atom(form, test);
-        if relation == Relation::Unequal { self.builder.not(atom) } else { atom }
+        if relation == RankTest::Unequal { self.builder.not(atom) } else { atom }
     }
 }

@@ -2,40 +2,53 @@
 
 use itertools::Itertools;
 use nimstrata_core::formula::Form;
+use num_integer::gcd;
 
 use super::lp::MAX_COEFFICIENT;
-use super::measure::{Lattice, Measure};
+use super::measure::{Measure, Spacings};
 
 /// Forms with coefficients ±1 are listed by the size of their support, while there are at most this many.
 const MAX_LISTED: usize = 400;
 
-pub fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+/// The greatest common divisor, which is 0 if all the numbers are.
+pub fn common_factor(numbers: &[i64]) -> Option<i64> {
+    numbers.iter().fold(0, |all, number| gcd(all, number.unsigned_abs())).try_into().ok()
 }
 
 /// The multiple of a form whose coefficients have no common factor and start with a positive one.
 pub fn primitive(coefficients: &[i64]) -> Option<Form> {
     let sign = coefficients.iter().find(|&&factor| factor != 0)?.signum();
-    let divisor = i64::try_from(coefficients.iter().fold(0, |all, factor| gcd(all, factor.unsigned_abs()))).ok()?;
-    let reduced: Option<Vec<_>> = coefficients.iter().map(|factor| factor.checked_div(sign * divisor)).collect();
-    reduced.map(Form::from_coefficients)
+    let divisor = sign * common_factor(coefficients)?;
+    coefficients
+        .iter()
+        .map(|factor| factor.checked_div(divisor))
+        .collect::<Option<Vec<_>>>()
+        .map(Form::from_coefficients)
 }
 
 /// The variables that vary, and the forms that can be made of them.
-pub struct Forms<'a> {
-    lattice: &'a Lattice,
+pub struct FormList<'a> {
+    spacings: &'a Spacings,
     varying: Vec<usize>,
 }
 
-impl<'a> Forms<'a> {
-    pub fn new(lattice: &'a Lattice) -> Self {
-        Self { lattice, varying: lattice.steps.iter().positions(|&step| step > 0).collect() }
+impl<'a> FormList<'a> {
+    pub fn new(spacings: &'a Spacings) -> Self {
+        Self { spacings, varying: spacings.steps.iter().positions(|&step| step > 0).collect() }
     }
 
-    /// The coefficients of `form`, with 0 for a variable that is constant.
-    pub fn coefficients(&self, form: &Form) -> Vec<i64> {
-        let steps = self.lattice.steps.iter().enumerate();
-        steps.map(|(variable, &step)| if step > 0 { form.coefficient(variable) } else { 0 }).collect()
+    /// The primitive multiple of `form`, without the variables that are constant.
+    pub fn primitive(&self, form: &Form) -> Option<Measure> {
+        primitive(&self.coefficients(form)).map(Measure::from)
+    }
+
+    fn coefficients(&self, form: &Form) -> Vec<i64> {
+        self.spacings
+            .steps
+            .iter()
+            .enumerate()
+            .map(|(at, &step)| if step > 0 { form.coefficient(at) } else { 0 })
+            .collect()
     }
 
     /// The variables, their differences, and their residues.
@@ -72,10 +85,8 @@ impl<'a> Forms<'a> {
         let shifted = steps.filter_map(|(&variable, change)| {
             let mut coefficients = self.coefficients(&measure.form);
             coefficients[variable] = coefficients[variable].checked_add(change)?;
-            let form = match measure.modulus {
-                Some(modulus) => {
-                    Form::from_coefficients(coefficients.iter().map(|each| each.rem_euclid(modulus.into())))
-                }
+            let form = match measure.modulus.map(i64::from) {
+                Some(modulus) => Form::from_coefficients(coefficients.iter().map(|each| each.rem_euclid(modulus))),
                 None if coefficients[variable].unsigned_abs() > MAX_COEFFICIENT as u64 => return None,
                 None => primitive(&coefficients)?,
             };
@@ -86,13 +97,9 @@ impl<'a> Forms<'a> {
 
     /// Every form with `support` coefficients ±1, or none if there are more than `most`.
     fn listed(&self, support: usize, most: usize) -> Vec<Form> {
-        let signed = self.varying.iter().combinations(support).cartesian_product(0..1_u32 << (support - 1));
+        let signed = self.varying.iter().copied().combinations(support).cartesian_product(0..1_u32 << (support - 1));
         let forms = signed.take(most + 1).map(|(variables, signs)| {
-            let mut coefficients = vec![0; self.lattice.steps.len()];
-            for (place, &variable) in variables.into_iter().enumerate() {
-                coefficients[variable] = if signs << 1 >> place & 1 == 1 { -1 } else { 1 };
-            }
-            Form::from_coefficients(coefficients)
+            Form::from_terms(variables.into_iter().zip((0..).map(|place| 1 - 2 * i64::from(signs << 1 >> place & 1))))
         });
         Some(forms.collect_vec()).filter(|forms| forms.len() <= most).unwrap_or_default()
     }
@@ -100,7 +107,7 @@ impl<'a> Forms<'a> {
     /// A modulus counts in steps of the form: where it is always even, its parity is its residue mod 4.
     fn residues(&self, forms: impl Iterator<Item = Form>, moduli: &[u8]) -> Vec<Measure> {
         let residue = |(form, &modulus): (Form, &u8)| {
-            let step = self.lattice.step(&form);
+            let step = self.spacings.step(&form);
             let scale = if gcd(step, modulus.into()) > 1 { u8::try_from(step).ok()? } else { 1 };
             Some(Measure { form, modulus: Some(modulus.checked_mul(scale)?) })
         };

@@ -6,7 +6,7 @@
 mod dnf;
 mod forms;
 pub mod guard;
-mod hull;
+mod invariants;
 pub mod learn;
 mod literal;
 mod lp;

@@ -1,13 +1,19 @@
 //! Atoms as the search sees them: comparisons of ranks within a column.
 
+use super::Points;
 use super::measure::Column;
 
 /// The index of a point in the working set.
 pub type Row = u16;
 
+/// The rows of the points with one label.
+pub fn rows(points: &Points, is_p: bool) -> Vec<Row> {
+    points.labelled(is_p).into_iter().map(|row| row as Row).collect()
+}
+
 /// How a literal compares a point's rank with its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Relation {
+pub enum RankTest {
     Equal,
     Unequal,
     AtLeast,
@@ -18,7 +24,7 @@ pub enum Relation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Literal {
     pub column: usize,
-    pub relation: Relation,
+    pub relation: RankTest,
     pub rank: u16,
     pub cost: u32,
 }
@@ -31,18 +37,18 @@ pub fn cost(term: &[Literal]) -> u32 {
 }
 
 impl Literal {
-    pub fn new(columns: &[Column], column: usize, relation: Relation, rank: usize) -> Self {
-        let price = columns[column].price(rank, matches!(relation, Relation::AtLeast | Relation::Below));
-        Self { column, relation, rank: rank as u16, cost: price + if relation == Relation::Unequal { 4 } else { 0 } }
+    pub fn new(columns: &[Column], column: usize, relation: RankTest, rank: usize) -> Self {
+        let price = columns[column].price(rank, matches!(relation, RankTest::AtLeast | RankTest::Below));
+        Self { column, relation, rank: rank as u16, cost: price + if relation == RankTest::Unequal { 4 } else { 0 } }
     }
 
     pub fn holds(self, columns: &[Column], row: Row) -> bool {
         let rank = columns[self.column].ranks[usize::from(row)];
         match self.relation {
-            Relation::Equal => rank == self.rank,
-            Relation::Unequal => rank != self.rank,
-            Relation::AtLeast => rank >= self.rank,
-            Relation::Below => rank < self.rank,
+            RankTest::Equal => rank == self.rank,
+            RankTest::Unequal => rank != self.rank,
+            RankTest::AtLeast => rank >= self.rank,
+            RankTest::Below => rank < self.rank,
         }
     }
 
@@ -51,8 +57,8 @@ impl Literal {
         let source = &old[self.column];
         let column = new.iter().position(|column| column.measure == source.measure)?;
         let value = match self.relation {
-            Relation::Equal | Relation::Unequal => source.values[usize::from(self.rank)].into(),
-            Relation::AtLeast | Relation::Below => source.cut(self.rank.into()).1,
+            RankTest::Equal | RankTest::Unequal => source.values[usize::from(self.rank)].into(),
+            RankTest::AtLeast | RankTest::Below => source.cut(self.rank.into()).1,
         };
         let rank = new[column].values.partition_point(|&other| i128::from(other) < value);
         Some(Self::new(new, column, self.relation, rank))
@@ -60,10 +66,10 @@ impl Literal {
 
     pub fn negated(self) -> Self {
         let relation = match self.relation {
-            Relation::Equal => Relation::Unequal,
-            Relation::Unequal => Relation::Equal,
-            Relation::AtLeast => Relation::Below,
-            Relation::Below => Relation::AtLeast,
+            RankTest::Equal => RankTest::Unequal,
+            RankTest::Unequal => RankTest::Equal,
+            RankTest::AtLeast => RankTest::Below,
+            RankTest::Below => RankTest::AtLeast,
         };
         Self { relation, ..self }
     }

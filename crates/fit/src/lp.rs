@@ -16,23 +16,23 @@ pub const WORK: u64 = 10_000;
 const BATCH: usize = 10;
 const MAX_PROGRAMS: usize = 24;
 
-/// A form that is at least `least` on one set of points and below it on another.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Separator {
-    pub form: Form,
-    pub least: i128,
+/// A form with small coefficients that is greater on all of `above` than on any of `below`, if one is found.
+pub fn separate(above: &[&[i64]], below: &[&[i64]]) -> Option<Form> {
+    roundings(&direction(above, below)?)
+        .find(|factors| overlap(factors, above, below) == 0)
+        .map(Form::from_coefficients)
 }
 
-/// A form with small coefficients that is greater on all of `above` than on any of `below`, if one is found.
-pub fn separate(above: &[&[i64]], below: &[&[i64]]) -> Option<Separator> {
-    roundings(&direction(above, below)?).find_map(|coefficients| {
-        let value = |point: &&[i64]| -> i128 {
-            point.iter().zip(&coefficients).map(|(&entry, &factor)| i128::from(entry) * i128::from(factor)).sum()
-        };
-        let least = above.iter().map(value).min()?;
-        let separates = below.iter().all(|point| value(point) < least);
-        separates.then(|| Separator { form: Form::from_coefficients(coefficients), least })
-    })
+/// The fewest points that any threshold on a form puts on the wrong side.
+pub fn overlap(factors: &[i64], above: &[&[i64]], below: &[&[i64]]) -> usize {
+    let value = |point: &[i64]| point.iter().zip(factors).map(|(&a, &b)| i128::from(a) * i128::from(b)).sum::<i128>();
+    let points = above.iter().map(|point| (value(point), false)).chain(below.iter().map(|point| (value(point), true)));
+    // Among equal values those of `above` come first, so that no threshold between them can look better.
+    let wrong = points.sorted_unstable().scan(below.len(), |wrong, (_, is_below)| {
+        *wrong = if is_below { *wrong - 1 } else { *wrong + 1 };
+        Some(*wrong)
+    });
+    wrong.fold(below.len(), usize::min)
 }
 
 /// The integer vectors that point nearly along `direction`, shortest first.
@@ -89,43 +89,6 @@ fn least_norm(rows: &[&Vec<f64>]) -> Option<Vec<f64>> {
     let solution = model.solve().ok()?;
     let weights = parts.iter().map(|&[plus, minus]| solution.value(plus) - solution.value(minus)).collect();
     #[cfg(test)]
-    let weights = faults::inject(weights)?;
+    let weights = crate::tests::faults::inject(weights)?;
     Some(weights)
-}
-
-/// Makes the solver misbehave on the current thread.
-#[cfg(test)]
-pub mod faults {
-    use std::cell::Cell;
-
-    #[derive(Clone, Copy, Debug)]
-    pub enum Fault {
-        NoAnswer,
-        Panic,
-        WrongAnswer,
-        NotANumber,
-    }
-
-    thread_local!(static PLAN: Cell<(Fault, u64)> = const { Cell::new((Fault::NoAnswer, 0)) });
-
-    /// Runs `test` with `fault` in its first `count` solutions, and also returns how many were struck.
-    pub fn with<T>(fault: Fault, count: u64, test: impl FnOnce() -> T) -> (T, u64) {
-        PLAN.set((fault, count));
-        let result = test();
-        (result, count - PLAN.replace((fault, 0)).1)
-    }
-
-    pub(super) fn inject(weights: Vec<f64>) -> Option<Vec<f64>> {
-        let (fault, left) = PLAN.get();
-        if left == 0 {
-            return Some(weights);
-        }
-        PLAN.set((fault, left - 1));
-        match fault {
-            Fault::NoAnswer => None,
-            Fault::Panic => panic!("singular matrix"),
-            Fault::WrongAnswer => Some(weights.iter().map(|weight| 1.0 - weight).collect()),
-            Fault::NotANumber => Some(vec![f64::NAN; weights.len()]),
-        }
-    }
 }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use nimstrata_core::formula::{Atom, Form, Test};
+use num_integer::gcd;
 
 use super::Points;
-use super::forms::gcd;
 
 /// The price of any atom, before the surcharges for a form or a constant that is not simple.
 pub const ATOM_COST: u32 = 100;
@@ -48,18 +48,15 @@ impl Measure {
 
 /// The spacing of each variable's values in the data: 2 within a parity subfamily, and 0 for a constant.
 #[derive(Clone, Debug)]
-pub struct Lattice {
+pub struct Spacings {
     pub steps: Vec<u64>,
 }
 
-impl Lattice {
+impl Spacings {
     pub fn of(points: &Points) -> Self {
         let step = |variable: usize| {
-            let offsets = (0..points.len()).map(|at| points.point(at)[variable].abs_diff(points.point(0)[variable]));
-            offsets.fold(
-                0,
-                |step, offset| if step == 1 || step == 2 && offset % 2 == 0 { step } else { gcd(step, offset) },
-            )
+            let offsets = points.iter().map(|(point, _)| point[variable].abs_diff(points.point(0)[variable]));
+            offsets.fold(0, |step, offset| if step == 1 { step } else { gcd(step, offset) })
         };
         Self { steps: (0..points.variables()).map(step).collect() }
     }
@@ -88,7 +85,7 @@ pub struct Column {
 
 impl Column {
     /// `None` if the measure is constant on `points`, or too large to evaluate. Its `favour` is a percentage.
-    pub fn new(measure: &Measure, favour: u32, points: &Points, lattice: &Lattice) -> Option<Self> {
+    pub fn new(measure: &Measure, favour: u32, points: &Points, spacings: &Spacings) -> Option<Self> {
         if !points.can_evaluate(&measure.form) && !matches!(measure.form.terms(), [(_, 1)]) {
             return None;
         }
@@ -103,7 +100,7 @@ impl Column {
             natural_cut: values.partition_point(|&value| value <= 0),
             values,
             ranks,
-            step: lattice.step(&measure.form).max(1).into(),
+            step: spacings.step(&measure.form).max(1).into(),
         })
     }
 
@@ -124,29 +121,20 @@ impl Column {
     /// because they are more often the edge of the data than the edge of a region.
     pub fn price(&self, rank: usize, is_cut: bool) -> u32 {
         let value = self.values[rank];
-        let distance = match self.measure.modulus {
+        let (distance, surcharge) = match self.measure.modulus {
             Some(_) => return self.cost,
-            None if !is_cut => value.unsigned_abs(),
-            None if value < 0 => value.unsigned_abs(),
-            None => self.values[rank - 1].max(0).unsigned_abs(),
+            None if !is_cut => (value.unsigned_abs(), if value == 0 { 3 } else { 60 }),
+            None if value < 0 => (value.unsigned_abs(), 0),
+            None => (self.values[rank - 1].max(0).unsigned_abs(), 0),
         };
-        self.cost
-            + 5 * (u64::BITS - distance.leading_zeros()).min(6)
-            + if is_cut {
-                0
-            } else if value == 0 {
-                3
-            } else {
-                60
-            }
+        self.cost + 5 * (u64::BITS - distance.leading_zeros()).min(6) + surcharge
     }
 }
 
 /// The distinct values and the index of each item among them, unless all are equal.
 fn rank(raw: &[i64]) -> Option<(Vec<i64>, Vec<u16>)> {
-    let (least, greatest) =
-        raw.iter().fold((i64::MAX, i64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
-    if least >= greatest {
+    let (least, greatest) = (*raw.iter().min()?, *raw.iter().max()?);
+    if least == greatest {
         return None;
     }
     let span = greatest.abs_diff(least);

@@ -9,13 +9,13 @@ use itertools::Itertools;
 use nimstrata_core::budget::Stop;
 
 use super::literal::{Row, Term, cost};
-use super::term::Terms;
+use super::term::TermSearch;
 
 fn total(terms: &[Term]) -> u32 {
     terms.iter().map(|term| cost(term)).sum()
 }
 
-impl Terms<'_> {
+impl TermSearch<'_> {
     /// Completes `start`, whose terms may be wrong, to a cover of `wanted`. It gives up past the cost `limit`.
     pub fn minimised(&self, start: Vec<Term>, wanted: &[Row], limit: u32) -> Result<Option<Vec<Term>>, Stop> {
         let (mut terms, broken): (Vec<_>, Vec<_>) =

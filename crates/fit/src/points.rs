@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Atom, Form, Formula, Node, Test};
 
 /// Points are evaluated this many at a time, one bit each.
@@ -31,7 +33,7 @@ impl Points {
         self.labels.push(is_p);
     }
 
-    /// Adds a position of a game. Entries past `i64::MAX`, which no table holds, saturate.
+    /// Adds a point of natural numbers. Entries past `i64::MAX` saturate.
     pub fn push_natural(&mut self, position: &[u64], is_p: bool) {
         assert_eq!(position.len(), self.variables, "a point has an entry for each variable");
         self.magnitude = position.iter().copied().fold(self.magnitude, u64::max);
@@ -59,6 +61,16 @@ impl Points {
         self.labels[index]
     }
 
+    /// Each point with its label.
+    pub fn iter(&self) -> impl Iterator<Item = (&[i64], bool)> + Clone {
+        (0..self.len()).map(|index| (self.point(index), self.labels[index]))
+    }
+
+    /// The indices of the points with one label.
+    pub fn labelled(&self, is_p: bool) -> Vec<usize> {
+        self.labels.iter().positions(|&label| label == is_p).collect()
+    }
+
     /// The sum of the absolute entries of a point.
     pub fn norm(&self, index: usize) -> u128 {
         self.point(index).iter().map(|entry| u128::from(entry.unsigned_abs())).sum()
@@ -73,9 +85,14 @@ impl Points {
 
     /// The indices of the points whose label `formula` gets wrong, in rising order.
     pub fn misses(&self, formula: &Formula) -> Vec<usize> {
-        let mut misses = Vec::new();
-        let mut masks: Vec<u64> = Vec::with_capacity(formula.nodes().len());
+        self.misses_within(formula, &Budget::unlimited()).expect("nothing stops an unlimited budget")
+    }
+
+    /// As [`Self::misses`], but it polls `budget`, and fails if a limit is reached.
+    pub fn misses_within(&self, formula: &Formula, budget: &Budget) -> Result<Vec<usize>, Stop> {
+        let (mut misses, mut masks) = (Vec::new(), Vec::<u64>::new());
         for block in self.blocks() {
+            budget.check()?;
             masks.clear();
             for node in formula.nodes() {
                 masks.push(match node {
@@ -92,15 +109,13 @@ impl Points {
             let said = masks[formula.root()];
             misses.extend(block.filter(|&index| (said >> (index % BLOCK) & 1 == 1) != self.labels[index]));
         }
-        misses
+        Ok(misses)
     }
 
     /// Whether `atom` takes the truth value `side` at some point.
     pub fn reaches(&self, atom: &Atom, side: bool) -> bool {
-        self.blocks().any(|block| {
-            let true_count = self.mask(atom, block.clone()).count_ones() as usize;
-            if side { true_count > 0 } else { true_count < block.len() }
-        })
+        self.blocks()
+            .any(|block| self.mask(atom, block.clone()).count_ones() as usize != if side { 0 } else { block.len() })
     }
 
     /// Whether every value of `form`, and every partial sum on the way to it, fits in an `i64`.

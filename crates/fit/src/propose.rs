@@ -5,10 +5,11 @@ use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 
 use super::dnf::Dnf;
-use super::forms::{Forms, primitive};
+use super::forms::FormList;
+use super::invariants::invariants;
 use super::literal::{Literal, Row};
 use super::measure::{Column, Measure};
-use super::{Points, hull, lp, sketch};
+use super::{Points, lp, sketch};
 
 /// Only this many terms, and this many fusions, are looked at in one round.
 const MAX_TERMS: usize = 6;
@@ -21,7 +22,7 @@ pub struct Proposer<'a> {
     pub working: &'a Points,
     pub columns: &'a [Column],
     pub dnf: &'a Dnf,
-    pub forms: &'a Forms<'a>,
+    pub forms: &'a FormList<'a>,
     pub budget: &'a Budget,
 }
 
@@ -39,9 +40,7 @@ impl Proposer<'_> {
         let primes = moduli.iter().copied().filter(|&modulus| modulus > 1 && (2..modulus).all(|by| modulus % by != 0));
         let primes = primes.map(Some).chain([None]).collect_vec();
         let telling = sets.filter(|points| points.len() > 2 * self.working.variables());
-        telling
-            .flat_map(|points| primes.iter().flat_map(|&prime| hull::invariants(&points, prime)).collect_vec())
-            .collect()
+        telling.cartesian_product(primes).flat_map(|(points, prime)| invariants(&points, prime)).collect()
     }
 
     /// Forms from the LP that make atoms redundant: one in the place of the whole description, of the inequalities
@@ -66,9 +65,9 @@ impl Proposer<'_> {
             self.budget.spend(lp::WORK)?;
             let inside = self.passing(if term.is_empty() { &kept } else { term }, self.dnf.is_p);
             let separator = lp::separate(&inside, &self.passing(&kept, !self.dnf.is_p));
-            measures.extend(separator.and_then(|found| primitive(&self.forms.coefficients(&found.form))));
+            measures.extend(separator.and_then(|form| self.forms.primitive(&form)));
         }
-        Ok(measures.into_iter().map(Measure::from).collect())
+        Ok(measures)
     }
 
     /// The slopes of the facets of `points`: of all of them, or on odd attempts within each class of the
@@ -92,9 +91,9 @@ impl Proposer<'_> {
             let sample = points.select(sides.concat());
             for (is_p, terms) in [true, false].into_iter().cartesian_product([1, 3]) {
                 let found = sketch::facets(&sample, is_p, terms, &mut random, self.budget)?;
-                measures.extend(found.iter().filter_map(|form| primitive(&self.forms.coefficients(form))));
+                measures.extend(found.iter().filter_map(|form| self.forms.primitive(form)));
             }
         }
-        Ok(measures.into_iter().map(Measure::from).collect())
+        Ok(measures)
     }
 }

@@ -2,13 +2,13 @@
 
 use nimstrata_core::budget::Stop;
 
-use super::literal::{Literal, Relation, Row};
+use super::literal::{Literal, RankTest, Row};
 use super::measure::{ATOM_COST, Column};
-use super::term::Terms;
+use super::term::TermSearch;
 
 /// What makes a literal good.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Aim {
+pub enum Criterion {
     Information,
     Roots,
     /// Keep every wanted point, and drop many unwanted ones.
@@ -17,9 +17,15 @@ pub enum Aim {
     DropAll,
 }
 
-impl Terms<'_> {
+impl TermSearch<'_> {
     /// The best literals of the best `count` columns, best first. Each keeps a wanted point and drops a leak.
-    pub fn ranked(&self, wanted: &[Row], leaks: &[Row], aim: Aim, count: usize) -> Result<Vec<Literal>, Stop> {
+    pub fn ranked(
+        &self,
+        wanted: &[Row],
+        leaks: &[Row],
+        criterion: Criterion,
+        count: usize,
+    ) -> Result<Vec<Literal>, Stop> {
         self.budget.spend((self.columns.len() * (wanted.len() + leaks.len() + 200) / 70) as u64)?;
         let all = [wanted.len() as u32, leaks.len() as u32];
         let mut best: Vec<(f32, Literal)> = Vec::with_capacity(count + 1);
@@ -33,11 +39,11 @@ impl Terms<'_> {
             let mut bar = if best.len() == count { best[count - 1].0 } else { 0.0 };
             let mut champion = None;
             each_split(column, &bins, all, |relation, rank, kept| {
-                let gain = aim.gain(all, kept);
-                if aim.worth(gain, column.cost) > bar {
+                let gain = criterion.gain(all, kept);
+                if criterion.worth(gain, column.cost) > bar {
                     let literal = Literal::new(self.columns, index, relation, rank);
-                    if aim.worth(gain, literal.cost) > bar {
-                        (bar, champion) = (aim.worth(gain, literal.cost), Some(literal));
+                    if criterion.worth(gain, literal.cost) > bar {
+                        (bar, champion) = (criterion.worth(gain, literal.cost), Some(literal));
                     }
                 }
             });
@@ -51,7 +57,7 @@ impl Terms<'_> {
 }
 
 /// Offers each literal that could be the best of its column, with the wanted and unwanted points that it keeps.
-fn each_split(column: &Column, bins: &[[u32; 2]], all: [u32; 2], mut offer: impl FnMut(Relation, usize, [u32; 2])) {
+fn each_split(column: &Column, bins: &[[u32; 2]], all: [u32; 2], mut offer: impl FnMut(RankTest, usize, [u32; 2])) {
     let rest = |part: [u32; 2]| [all[0] - part[0], all[1] - part[1]];
     let is_ordered = column.measure.modulus.is_none();
     let mut below = [0; 2];
@@ -60,27 +66,27 @@ fn each_split(column: &Column, bins: &[[u32; 2]], all: [u32; 2], mut offer: impl
         if let Some(previous) = previous.filter(|_| is_ordered) {
             let cut = column.natural_cut.clamp(previous + 1, rank);
             if bins[previous][0] > 0 && bin[1] > 0 {
-                offer(Relation::Below, cut, below);
+                offer(RankTest::Below, cut, below);
             }
             if bins[previous][1] > 0 && bin[0] > 0 {
-                offer(Relation::AtLeast, cut, rest(below));
+                offer(RankTest::AtLeast, cut, rest(below));
             }
         }
         below = [below[0] + bin[0], below[1] + bin[1]];
         // At either end of an ordered column an inequality says the same.
         if !is_ordered || previous.is_some() && below != all {
             if bin[0] > 0 && bin[1] < all[1] {
-                offer(Relation::Equal, rank, bin);
+                offer(RankTest::Equal, rank, bin);
             }
             if bin[0] == 0 && all[0] > 0 || !is_ordered && bin[0] < all[0] && bin[1] > 0 {
-                offer(Relation::Unequal, rank, rest(bin));
+                offer(RankTest::Unequal, rank, rest(bin));
             }
         }
         previous = Some(rank);
     }
 }
 
-impl Aim {
+impl Criterion {
     /// The progress from `all` to `kept`, each a count of wanted and of unwanted points. It is positive if the
     /// literal is of any use.
     fn gain(self, all: [u32; 2], kept: [u32; 2]) -> f32 {

@@ -6,12 +6,12 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::Formula;
 
 use super::dnf::Dnf;
-use super::forms::{Forms, primitive};
-use super::literal::{Literal, Row, Term};
-use super::measure::{ATOM_COST, Column, Lattice, Measure};
+use super::forms::FormList;
+use super::literal::{Literal, Term, rows};
+use super::measure::{ATOM_COST, Column, Measure, Spacings};
 use super::propose::Proposer;
-use super::term::Terms;
-use super::working::Working;
+use super::term::TermSearch;
+use super::working::WorkingSet;
 use super::{Fit, Options, Points};
 
 /// A description with more atoms than this is mostly repaired, and only now and then found afresh.
@@ -26,34 +26,31 @@ const MAX_SKETCHES: u64 = 4;
 /// # Errors
 /// A limit of `budget` other than work ended the search. Work is limited by `options`.
 pub fn fit(points: &Points, options: &Options, budget: &Budget) -> Result<Fit, Stop> {
-    let p_count = (0..points.len()).filter(|&index| points.is_p(index)).count();
+    let p_count = points.iter().filter(|&(_, is_p)| is_p).count();
     let majority = Formula::constant(2 * p_count > points.len());
     if p_count == 0 || p_count == points.len() {
         return Ok(Fit { formula: majority, misses: Vec::new() });
     }
-    let lattice = Lattice::of(points);
-    let mut search = Search::new(points, &lattice, options, budget.with_work(options.work), majority);
-    match search.run() {
-        Ok(()) | Err(Stop::Work) => {}
-        Err(stop) => return Err(stop),
-    }
-    let Attempt { formula, misses, .. } = search.best;
-    Ok(Fit { misses: if misses == 0 { Vec::new() } else { points.misses(&formula) }, formula })
+    let spacings = Spacings::of(points);
+    let mut search = CoverSearch::new(points, &spacings, options, budget.with_work(options.work), majority);
+    search.run().or_else(|stop| if stop == Stop::Work { Ok(()) } else { Err(stop) })?;
+    let BestFit { formula, misses, .. } = search.best;
+    Ok(Fit { misses: if misses == 0 { Vec::new() } else { points.misses_within(&formula, budget)? }, formula })
 }
 
-struct Attempt {
+struct BestFit {
     formula: Formula,
     /// How many points of the probe it misses.
     misses: usize,
     cost: u32,
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     options: &'a Options,
     budget: Budget,
-    lattice: &'a Lattice,
-    forms: Forms<'a>,
-    working: Working<'a>,
+    spacings: &'a Spacings,
+    forms: FormList<'a>,
+    working: WorkingSet<'a>,
     /// Hints and shared measures, with the favour that each has.
     familiar: Vec<(Measure, u32)>,
     proposed: Vec<Measure>,
@@ -61,31 +58,31 @@ struct Search<'a> {
     columns: Vec<Column>,
     pool_ends: [usize; 3],
     dnf: Dnf,
-    best: Attempt,
+    best: BestFit,
 }
 
-impl<'a> Search<'a> {
-    fn new(points: &'a Points, lattice: &'a Lattice, options: &'a Options, budget: Budget, guess: Formula) -> Self {
-        let forms = Forms::new(lattice);
+impl<'a> CoverSearch<'a> {
+    fn new(points: &'a Points, spacings: &'a Spacings, options: &'a Options, budget: Budget, guess: Formula) -> Self {
+        let forms = FormList::new(spacings);
         let most_uses = options.shared.iter().map(|&(_, uses)| uses).max().unwrap_or(1);
         let shared = options.shared.iter().map(|(measure, uses)| (measure.clone(), 100 * uses / most_uses));
         let favoured = options.hints.iter().map(|hint| (Measure::from(hint.clone()), 100)).chain(shared);
         let familiar = favoured.filter_map(|(measure, favour)| match measure.modulus {
-            None => Some((primitive(&forms.coefficients(&measure.form))?.into(), favour)),
+            None => Some((forms.primitive(&measure.form)?, favour)),
             Some(_) => Some((measure, favour)),
         });
         Self {
             options,
             budget,
-            lattice,
+            spacings,
             familiar: familiar.collect(),
             forms,
-            working: Working::new(points),
+            working: WorkingSet::new(points),
             proposed: Vec::new(),
             columns: Vec::new(),
             pool_ends: [0; 3],
             dnf: Dnf { is_p: true, terms: Vec::new() },
-            best: Attempt { formula: guess, misses: usize::MAX, cost: 0 },
+            best: BestFit { formula: guess, misses: usize::MAX, cost: 0 },
         }
     }
 
@@ -97,22 +94,18 @@ impl<'a> Search<'a> {
             let size = self.working.points.len();
             let afresh = is_exact || self.dnf.literals().count() <= LONG || size >= afresh_at;
             let widely = self.options.slopes && (is_exact || size >= widely_at) && !self.is_familiar();
-            if afresh {
-                afresh_at = size + size / 2;
-            }
-            if widely {
-                widely_at = size + size / 2;
-            }
+            afresh_at = if afresh { size + size / 2 } else { afresh_at };
+            widely_at = if widely { size + size / 2 } else { widely_at };
             self.refresh_columns(widely)?;
             let Some(dnf) = self.cheapest_dnf(afresh, widely)? else { return Ok(()) };
             self.dnf = dnf;
             let (formula, cost) = (self.dnf.formula(&self.columns, self.options.natural), self.dnf.cost());
             let atoms = self.dnf.literals().count();
             self.budget.spend((atoms * self.working.probe.len() / 20) as u64)?;
-            let misses = self.working.misses(&formula);
+            let misses = self.working.misses(&formula, &self.budget)?;
             let is_better = (misses.len(), cost) < (self.best.misses, self.best.cost);
             if is_better {
-                self.best = Attempt { formula, misses: misses.len(), cost };
+                self.best = BestFit { formula, misses: misses.len(), cost };
             }
             let was_thorough = afresh && !self.options.slopes || self.is_familiar() || cost < 3 * ATOM_COST / 2;
             is_exact = misses.is_empty();
@@ -173,7 +166,7 @@ impl<'a> Search<'a> {
             for measure in pool.iter().filter(|&measure| seen.insert(measure)) {
                 self.budget.spend(self.working.points.len() as u64 / 10)?;
                 let favour = self.familiar.iter().find(|(known, _)| known == measure).map_or(0, |&(_, favour)| favour);
-                columns.extend(Column::new(measure, favour, &self.working.points, self.lattice));
+                columns.extend(Column::new(measure, favour, &self.working.points, self.spacings));
             }
             *end = columns.len();
         }
@@ -193,11 +186,10 @@ impl<'a> Search<'a> {
         starts.extend(pools.cartesian_product([is_p, !is_p]).map(|((pool, _), is_p)| (is_p, pool, Vec::new())));
         let mut best: Option<Dnf> = None;
         for (is_p, pool, start) in starts.into_iter().unique() {
-            let rows = (0..self.working.points.len()).map(|row| row as Row);
-            let (wanted, unwanted): (Vec<_>, Vec<_>) =
-                rows.partition(|&row| self.working.points.is_p(row.into()) == is_p);
+            let [wanted, unwanted] = [is_p, !is_p].map(|label| rows(&self.working.points, label));
             let breadth = self.options.breadth;
-            let terms = Terms { columns: &self.columns[..pool], unwanted: &unwanted, breadth, budget: &self.budget };
+            let terms =
+                TermSearch { columns: &self.columns[..pool], unwanted: &unwanted, breadth, budget: &self.budget };
             // A greedy cover usually shrinks when it is polished, so it may overshoot.
             let to_beat = best.as_ref().map(|best| best.literals().map(|literal| literal.cost).sum());
             let limit = to_beat.unwrap_or(self.options.max_atoms as u32 * ATOM_COST) * 5 / 4 + ATOM_COST;

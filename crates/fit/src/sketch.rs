@@ -16,7 +16,7 @@ const BATCH: usize = 64;
 
 /// A blurred half-space: a weight for each scaled variable and for the constant, with the state of the descent.
 #[derive(Clone)]
-struct Facet {
+struct BlurredFacet {
     weights: Vec<f32>,
     gradient: Vec<f32>,
     momentum: Vec<f32>,
@@ -29,20 +29,20 @@ struct Sketch<'a> {
     /// Each point with its variables centred and scaled, and a last entry 1.
     scaled: Vec<Vec<f32>>,
     is_p: bool,
-    terms: Vec<Vec<Facet>>,
+    terms: Vec<Vec<BlurredFacet>>,
 }
 
 /// Forms for the facets of the points labelled `is_p`, seen as a union of up to `terms` polyhedra.
 pub fn facets(points: &Points, is_p: bool, terms: usize, random: &mut Rng, budget: &Budget) -> Result<Vec<Form>, Stop> {
     let width = points.variables() + 1;
-    let facet = |_| Facet {
+    let facet = |_| BlurredFacet {
         weights: (1..width).map(|_| random.f32() - 0.5).chain([0.5]).collect(),
         gradient: vec![0.0; width],
         momentum: vec![0.0; width],
         energy: 0.0,
     };
     let facets = (0..4 * terms + 2).map(facet).collect_vec();
-    let terms = facets.chunks_exact(facets.len() / terms).map(<[Facet]>::to_vec).collect();
+    let terms = facets.chunks_exact(facets.len() / terms).map(<[BlurredFacet]>::to_vec).collect();
     let mut sketch = Sketch { points, scaled: scale(points), is_p, terms };
     for _ in 0..2 {
         sketch.descend(random, budget)?;
@@ -60,19 +60,16 @@ pub fn facets(points: &Points, is_p: bool, terms: usize, random: &mut Rng, budge
 fn scale(points: &Points) -> Vec<Vec<f32>> {
     let count = points.len() as f64;
     let moments = (0..points.variables()).map(|variable| {
-        let entries = || (0..points.len()).map(|index| points.point(index)[variable] as f64);
+        let entries = || points.iter().map(|(point, _)| point[variable] as f64);
         let mean = entries().sum::<f64>() / count;
         (mean, (entries().map(|entry| (entry - mean) * (entry - mean)).sum::<f64>() / count).sqrt().max(1e-9))
     });
     let moments = moments.collect_vec();
-    let scaled = |index| {
-        let entries = points.point(index).iter().zip(&moments);
-        entries.map(|(&entry, (mean, spread))| ((entry as f64 - mean) / spread) as f32).chain([1.0]).collect()
-    };
-    (0..points.len()).map(scaled).collect()
+    let scaled = |(&entry, (mean, spread)): (&i64, &(f64, f64))| ((entry as f64 - mean) / spread) as f32;
+    points.iter().map(|(point, _)| point.iter().zip(&moments).map(scaled).chain([1.0]).collect()).collect()
 }
 
-impl Facet {
+impl BlurredFacet {
     fn height(&self, point: &[f32]) -> f32 {
         self.weights.iter().zip(point).map(|(weight, entry)| weight * entry).sum()
     }
@@ -96,11 +93,8 @@ impl Facet {
 
 impl Sketch<'_> {
     fn places(&self) -> Vec<(usize, usize)> {
-        self.terms
-            .iter()
-            .enumerate()
-            .flat_map(|(term, facets)| (0..facets.len()).map(move |facet| (term, facet)))
-            .collect()
+        let in_term = |term: usize| (0..self.terms[term].len()).map(move |facet| (term, facet));
+        (0..self.terms.len()).flat_map(in_term).collect()
     }
 
     fn is_wanted(&self, index: usize) -> bool {
@@ -138,7 +132,7 @@ impl Sketch<'_> {
         Ok(())
     }
 
-    fn errors(&self, terms: &[Vec<Facet>]) -> usize {
+    fn errors(&self, terms: &[Vec<BlurredFacet>]) -> usize {
         let holds = |point: &[f32]| terms.iter().any(|facets| facets.iter().all(|facet| facet.height(point) > 0.0));
         self.scaled.iter().enumerate().filter(|&(index, point)| holds(point) != self.is_wanted(index)).count()
     }
@@ -172,37 +166,19 @@ impl Sketch<'_> {
             })
         };
         let critical = (0..self.scaled.len()).filter(|&index| hangs(&self.scaled[index])).collect_vec();
-        // A point far on the wrong side belongs to a part of the region that the sketch lacks.
-        let direction = [-2.0, -0.7, 0.0].into_iter().find_map(|worst| {
-            let side = |is_wanted: bool, sign: f32| {
+        let sides = |worst: f32| {
+            [(true, 1.0), (false, -1.0)].map(|(is_wanted, sign)| {
                 let near = |&&index: &&usize| sign * self.terms[term][facet].height(&self.scaled[index]) > worst;
                 let indices = critical.iter().filter(|&&index| self.is_wanted(index) == is_wanted).filter(near);
                 indices.map(|&index| self.points.point(index)).collect_vec()
-            };
-            lp::direction(&side(true, 1.0), &side(false, -1.0))
-        });
-        let roundings = direction.iter().flat_map(|direction| lp::roundings(direction));
-        let ranked = roundings.sorted_by_cached_key(|coefficients| self.overlap(coefficients, &critical));
-        ranked.filter_map(|coefficients| primitive(&coefficients)).unique().take(2).collect()
-    }
-
-    /// The fewest of `indices` that any threshold on a form gets wrong.
-    fn overlap(&self, coefficients: &[i64], indices: &[usize]) -> usize {
-        let value = |index: usize| -> i128 {
-            self.points
-                .point(index)
-                .iter()
-                .zip(coefficients)
-                .map(|(&entry, &by)| i128::from(entry) * i128::from(by))
-                .sum()
+            })
         };
-        // Among equal values the wanted come first, so that no threshold between them can look better.
-        let rising = indices.iter().map(|&index| (value(index), !self.is_wanted(index))).sorted_unstable();
-        let unwanted = indices.iter().filter(|&&index| !self.is_wanted(index)).count();
-        let wrong = rising.scan(unwanted, |wrong, (_, is_unwanted)| {
-            *wrong = if is_unwanted { *wrong - 1 } else { *wrong + 1 };
-            Some(*wrong)
-        });
-        wrong.fold(unwanted, usize::min)
+        // A point far on the wrong side belongs to a part of the region that the sketch lacks.
+        let direction =
+            [-2.0, -0.7, 0.0].into_iter().map(sides).find_map(|[above, below]| lp::direction(&above, &below));
+        let [above, below] = sides(f32::NEG_INFINITY);
+        let roundings = direction.iter().flat_map(|direction| lp::roundings(direction));
+        let ranked = roundings.sorted_by_cached_key(|factors| lp::overlap(factors, &above, &below));
+        ranked.filter_map(|factors| primitive(&factors)).unique().take(2).collect()
     }
 }

@@ -8,13 +8,13 @@ use nimstrata_core::budget::{Budget, Stop};
 
 use super::literal::{Literal, Row, Term, cost};
 use super::measure::{ATOM_COST, Column};
-use super::score::Aim;
+use super::score::Criterion;
 
 /// A term that needs more literals than this is a list of points, not a description.
 const MAX_LITERALS: usize = 40;
 
 /// The columns that terms may use, and the points that they must avoid.
-pub struct Terms<'a> {
+pub struct TermSearch<'a> {
     pub columns: &'a [Column],
     pub unwanted: &'a [Row],
     /// How many first literals are followed up.
@@ -22,7 +22,7 @@ pub struct Terms<'a> {
     pub budget: &'a Budget,
 }
 
-impl Terms<'_> {
+impl TermSearch<'_> {
     /// The rows on which `term` holds.
     pub fn passing(&self, term: &[Literal], rows: &[Row]) -> Vec<Row> {
         let mut rows = rows.to_vec();
@@ -36,9 +36,9 @@ impl Terms<'_> {
             return Ok(Some(term));
         }
         let mut found: Vec<Term> = Vec::new();
-        for aim in [Aim::Information, Aim::Roots] {
-            for first in self.ranked(wanted, self.unwanted, aim, self.breadth)? {
-                found.extend(self.grow(vec![first], wanted, aim)?);
+        for criterion in [Criterion::Information, Criterion::Roots] {
+            for first in self.ranked(wanted, self.unwanted, criterion, self.breadth)? {
+                found.extend(self.grow(vec![first], wanted, criterion)?);
             }
         }
         let mut best: Option<(f64, Term)> = None;
@@ -61,8 +61,8 @@ impl Terms<'_> {
             return Ok(None);
         }
         let mut best: Option<Term> = None;
-        for first in self.ranked(wanted, self.unwanted, Aim::KeepAll, self.breadth)? {
-            let Some(term) = self.grow(vec![first], wanted, Aim::KeepAll)? else { break };
+        for first in self.ranked(wanted, self.unwanted, Criterion::KeepAll, self.breadth)? {
+            let Some(term) = self.grow(vec![first], wanted, Criterion::KeepAll)? else { break };
             let term = self.pruned(term);
             if best.as_ref().is_none_or(|best| cost(&term) < cost(best)) {
                 best = Some(term);
@@ -73,7 +73,7 @@ impl Terms<'_> {
 
     /// `term` with further literals that rid it of unwanted points and keep many of `wanted`.
     pub fn mended(&self, term: Term, wanted: &[Row]) -> Result<Option<Term>, Stop> {
-        let grown = self.grow(term, wanted, Aim::Information)?;
+        let grown = self.grow(term, wanted, Criterion::Information)?;
         grown.map(|term| self.widened(self.pruned(term), wanted)).transpose()
     }
 
@@ -85,7 +85,7 @@ impl Terms<'_> {
             let mut other = term.clone();
             other.remove(index % term.len());
             let (kept, leaks) = (self.passing(&other, wanted), self.passing(&other, self.unwanted));
-            let exchange = self.ranked(&kept, &leaks, Aim::DropAll, 1)?.pop();
+            let exchange = self.ranked(&kept, &leaks, Criterion::DropAll, 1)?.pop();
             let other = exchange.map(|literal| self.pruned([other, vec![literal]].concat()));
             match other.filter(|other| (self.passing(other, wanted).len(), u32::MAX - cost(other)) > before) {
                 Some(better) => (term, tried) = (better, 0),
@@ -104,7 +104,7 @@ impl Terms<'_> {
             }
             for mut rest in term.iter().copied().combinations(term.len().saturating_sub(2)).filter(|_| term.len() > 1) {
                 let leaks = self.passing(&rest, self.unwanted);
-                let literal = self.ranked(wanted, &leaks, Aim::KeepAll, 1)?.pop();
+                let literal = self.ranked(wanted, &leaks, Criterion::KeepAll, 1)?.pop();
                 if let Some(literal) = literal.filter(|&literal| self.passing(&[literal], &leaks).is_empty()) {
                     rest.push(literal);
                     term = self.pruned(rest);
@@ -116,10 +116,10 @@ impl Terms<'_> {
     }
 
     /// Adds literals until no unwanted point is left.
-    fn grow(&self, mut term: Term, wanted: &[Row], aim: Aim) -> Result<Option<Term>, Stop> {
+    fn grow(&self, mut term: Term, wanted: &[Row], criterion: Criterion) -> Result<Option<Term>, Stop> {
         let (mut kept, mut leaks) = (self.passing(&term, wanted), self.passing(&term, self.unwanted));
         while !leaks.is_empty() {
-            let next = self.ranked(&kept, &leaks, aim, 1)?.pop();
+            let next = self.ranked(&kept, &leaks, criterion, 1)?.pop();
             let Some(literal) = next.filter(|_| term.len() < MAX_LITERALS) else { return Ok(None) };
             (kept, leaks) = (self.passing(&[literal], &kept), self.passing(&[literal], &leaks));
             term.push(literal);

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use nimstrata_core::budget::Budget;
 use nimstrata_notation::formula::{Outlined, ParseFormula, ShowFormula};
 
-use super::lp::faults::{self, Fault};
-use super::lp::{Separator, separate};
+use self::faults::Fault;
+use super::lp::separate;
 use super::*;
 
 fn names(variables: usize) -> Vec<String> {
@@ -83,9 +83,8 @@ fn a_bad_solution_costs_one_candidate() {
 #[test]
 fn a_separator_is_checked_exactly() {
     let (above, below): ([&[i64]; 2], [&[i64]; 2]) = ([&[2, 1], &[5, 3]], [&[1, 1], &[3, 2]]);
-    let Separator { form, least } = separate(&above, &below).unwrap();
-    assert!(above.iter().all(|point| form.value(point) >= least.into()));
-    assert!(below.iter().all(|point| form.value(point) < least.into()));
+    let form = separate(&above, &below).unwrap();
+    assert!(above.iter().cartesian_product(below).all(|(high, low)| form.value(high) > form.value(low)));
     assert_eq!(separate(&[&[0, 0], &[2, 2]], &[&[1, 1]]), None);
     assert_eq!(faults::with(Fault::WrongAnswer, u64::MAX, || separate(&above, &below)).0, None);
 }
@@ -131,4 +130,40 @@ fn extreme_entries_do_not_overflow() {
     let entries = [i64::MIN, i64::MIN + 1, -3, 0, 1, 2, i64::MAX - 1, i64::MAX];
     let points = labelled(&region, 2, (0..2).map(|_| entries).multi_cartesian_product());
     assert_eq!(fit(&points, &Options::default(), &Budget::unlimited()).unwrap().misses, [0; 0]);
+}
+
+/// Makes the solver misbehave on the current thread.
+pub mod faults {
+    use std::cell::Cell;
+
+    #[derive(Clone, Copy, Debug)]
+    pub enum Fault {
+        NoAnswer,
+        Panic,
+        WrongAnswer,
+        NotANumber,
+    }
+
+    thread_local!(static PLAN: Cell<(Fault, u64)> = const { Cell::new((Fault::NoAnswer, 0)) });
+
+    /// Runs `test` with `fault` in its first `count` solutions, and also returns how many were struck.
+    pub fn with<T>(fault: Fault, count: u64, test: impl FnOnce() -> T) -> (T, u64) {
+        PLAN.set((fault, count));
+        let result = test();
+        (result, count - PLAN.replace((fault, 0)).1)
+    }
+
+    pub fn inject(weights: Vec<f64>) -> Option<Vec<f64>> {
+        let (fault, left) = PLAN.get();
+        if left == 0 {
+            return Some(weights);
+        }
+        PLAN.set((fault, left - 1));
+        match fault {
+            Fault::NoAnswer => None,
+            Fault::Panic => panic!("singular matrix"),
+            Fault::WrongAnswer => Some(weights.iter().map(|weight| 1.0 - weight).collect()),
+            Fault::NotANumber => Some(vec![f64::NAN; weights.len()]),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use hashbrown::HashSet;
 use itertools::Itertools;
+use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::Formula;
 
 use super::Points;
@@ -14,7 +15,7 @@ const PROBE: usize = 6_000;
 const FIRST_POINTS: usize = 40;
 
 /// All the points, a probe among them, and the working set among those.
-pub struct Working<'a> {
+pub struct WorkingSet<'a> {
     all: &'a Points,
     pub probe: Points,
     pub points: Points,
@@ -23,31 +24,29 @@ pub struct Working<'a> {
     random: Rng,
 }
 
-impl<'a> Working<'a> {
+impl<'a> WorkingSet<'a> {
     /// Each label is sampled on its own, so that a rare one is not lost.
     pub fn new(all: &'a Points) -> Self {
         let mut random = Rng::with_seed(0);
-        let sides = [true, false].map(|is_p| (0..all.len()).filter(|&index| all.is_p(index) == is_p).collect_vec());
-        let probe = all.select(sides.into_iter().flat_map(|side| informative(all, side, PROBE, &mut random)));
+        let sides = [true, false].map(|is_p| informative(all, all.labelled(is_p), PROBE, &mut random));
+        let probe = all.select(sides.concat());
         let mut working = Self { all, probe, points: Points::new(all.variables()), chosen: HashSet::new(), random };
         for is_p in [true, false] {
-            let side = (0..working.probe.len()).filter(|&row| working.probe.is_p(row) == is_p).collect();
-            working.take(side, FIRST_POINTS);
+            working.take(working.probe.labelled(is_p), FIRST_POINTS);
         }
         working
     }
 
     /// The rows of the probe that `formula` misses. If there are none, its other misses join the probe first.
-    pub fn misses(&mut self, formula: &Formula) -> Vec<usize> {
-        let misses = self.probe.misses(formula);
+    pub fn misses(&mut self, formula: &Formula, budget: &Budget) -> Result<Vec<usize>, Stop> {
+        let (misses, known) = (self.probe.misses(formula), self.probe.len());
         if !misses.is_empty() {
-            return misses;
+            return Ok(misses);
         }
-        let known = self.probe.len();
-        for index in informative(self.all, self.all.misses(formula), PROBE / 4, &mut self.random) {
+        for index in informative(self.all, self.all.misses_within(formula, budget)?, PROBE / 4, &mut self.random) {
             self.probe.push(self.all.point(index), self.all.is_p(index));
         }
-        (known..self.probe.len()).collect()
+        Ok((known..self.probe.len()).collect())
     }
 
     /// Adds some of `misses`, each with the nearest point of the other label. False if there is no room or no news.
@@ -71,11 +70,11 @@ impl<'a> Working<'a> {
     }
 
     fn partner(&self, row: usize) -> Option<usize> {
-        let point = self.probe.point(row);
-        let others = (0..self.probe.len()).filter(|&other| self.probe.is_p(other) != self.probe.is_p(row));
-        others.min_by_key(|&other| {
-            self.probe.point(other).iter().zip(point).fold(0_u64, |sum, (a, b)| sum.saturating_add(a.abs_diff(*b)))
-        })
+        let gaps = |other| self.probe.point(other).iter().zip(self.probe.point(row)).map(|(a, b)| a.abs_diff(*b));
+        self.probe
+            .labelled(!self.probe.is_p(row))
+            .into_iter()
+            .min_by_key(|&other| gaps(other).fold(0, u64::saturating_add))
     }
 }
 

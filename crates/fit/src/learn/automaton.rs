@@ -17,7 +17,7 @@ const MAX_STATES: usize = 20_000;
 
 /// The points that tell other points apart, and what is known of each point under them.
 #[derive(Default)]
-pub struct Tests {
+pub struct Experiments {
     points: Vec<Point>,
     signatures: HashMap<Point, Signature>,
 }
@@ -39,7 +39,7 @@ impl Signature {
     }
 }
 
-impl Tests {
+impl Experiments {
     /// Adds a test, and says whether it is new.
     pub fn add(&mut self, test: Point) -> bool {
         let fresh = !self.points.contains(&test);
@@ -88,11 +88,11 @@ pub struct Automaton {
     /// The other leaders, in the order in which they are read.
     pub periodic: Vec<usize>,
     /// The first is the origin.
-    pub states: Vec<State>,
+    pub states: Vec<AutomatonState>,
 }
 
 /// A class of points in the periodic variables.
-pub struct State {
+pub struct AutomatonState {
     /// Its cheapest point.
     pub point: Point,
     /// Where one more of each periodic variable leads.
@@ -110,7 +110,7 @@ pub struct Flaw {
 
 impl Automaton {
     /// The smallest automaton that `tests` allow, in which the variables marked in `open` are left out.
-    pub fn build(tests: &mut Tests, open: &[bool], oracle: &Oracle, budget: &Budget) -> Result<Self, LearnError> {
+    pub fn build(tests: &mut Experiments, open: &[bool], oracle: &Oracle, budget: &Budget) -> Result<Self, LearnError> {
         let everything = tests.mask(|_| true);
         let origin = vec![0; oracle.variables()];
         let units: Vec<Signature> =
@@ -122,7 +122,7 @@ impl Automaton {
 
         // Cheapest first, so that a state's point leaves as much of the oracle's depth as possible to the tests.
         let mut frontier = BTreeSet::from([(0, 0, origin, None)]);
-        let (mut states, mut signatures): (Vec<State>, Vec<Signature>) = Default::default();
+        let (mut states, mut signatures): (Vec<AutomatonState>, Vec<Signature>) = Default::default();
         while let Some((_, units, point, reached_by)) = frontier.pop_first() {
             let signature = tests.signature(&point, oracle, budget)?;
             budget.spend(states.len() as u64 / 16)?;
@@ -136,7 +136,7 @@ impl Automaton {
                     let next = raised(&point, variable, 1);
                     frontier.insert((oracle.cost(&next), units + 1, next, Some((state, step))));
                 }
-                states.push(State { point, next: vec![0; periodic.len()], base: state });
+                states.push(AutomatonState { point, next: vec![0; periodic.len()], base: state });
                 signatures.push(signature);
             }
             if let Some((from, step)) = reached_by {

@@ -2,35 +2,36 @@
 
 use std::cmp::Reverse;
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 
-use super::levels::{Choice, Cut, Levels, Subset, Tally};
+use super::features::{Cut, FeatureTable, PricedFeature, Tally, part};
 use super::oracle::Point;
-use super::rules::{Rule, RuleList};
+use super::rules::{ListRule, RuleList};
 
 /// How many unfinished rules the search keeps at each length.
 const BEAM: usize = 4;
 /// How much better than a rule of the previous list a new one must be. Without this, lists never settle.
-const LOYALTY: f64 = 1.15;
+const REPLACEMENT_MARGIN: f64 = 1.15;
 
 /// A conjunction, with the unsettled points at which it holds.
 #[derive(Clone)]
-struct Draft {
+struct DraftRule {
     cuts: Vec<Cut>,
     label: bool,
     price: f64,
-    covered: Subset,
+    covered: FixedBitSet,
 }
 
-impl Draft {
+impl DraftRule {
     fn worth(&self) -> f64 {
-        self.covered.len() as f64 / self.price
+        self.covered.count_ones(..) as f64 / self.price
     }
 }
 
-struct Search<'a> {
-    levels: Levels<'a>,
+struct RuleSearch<'a> {
+    levels: FeatureTable<'a>,
     /// The points that no rule has settled yet.
     unsettled: Tally,
     budget: &'a Budget,
@@ -40,14 +41,14 @@ struct Search<'a> {
 /// To `patch` is to keep every rule of `previous` that is still right, and to search only when none is.
 pub fn cover(
     points: &[(&Point, bool)],
-    choices: &[Choice],
+    choices: &[PricedFeature],
     previous: &RuleList,
     patch: bool,
     budget: &Budget,
 ) -> Result<Option<RuleList>, Stop> {
-    let levels = Levels::new(points, choices);
-    let mut search = Search { unsettled: levels.tally(levels.everything.clone()), levels, budget };
-    let draft = |rule: &Rule| Some(search.draft(search.levels.cuts_of(rule)?, rule.label));
+    let levels = FeatureTable::new(points, choices);
+    let mut search = RuleSearch { unsettled: levels.tally(levels.everything.clone()), levels, budget };
+    let draft = |rule: &ListRule| Some(search.draft(search.levels.cuts_of(rule)?, rule.label));
     let mut known = previous.rules.iter().filter_map(draft).collect_vec();
     let mut rules = Vec::new();
     let otherwise = loop {
@@ -55,40 +56,40 @@ pub fn cover(
         if let Some(label) = labels.find(|&label| search.levels.all_are(label, &search.unsettled.points)) {
             break label;
         }
-        known.iter_mut().for_each(|draft| draft.covered.keep(&search.unsettled.points, true));
-        known.retain(|draft| !draft.covered.is_empty());
+        known.iter_mut().for_each(|draft| draft.covered.intersect_with(&search.unsettled.points));
+        known.retain(|draft| !draft.covered.is_clear());
         let Some(rule) = search.next_rule(&known, patch)? else { return Ok(None) };
-        let left = search.unsettled.points.part(&rule.covered, false);
+        let left = part(&search.unsettled.points, &rule.covered, false);
         search.unsettled = search.levels.tally_within(&search.unsettled, left);
         rules.push(rule);
     };
     search.prune(&mut rules, otherwise)?;
-    let rule = |draft: Draft| Rule {
+    let rule = |draft: DraftRule| ListRule {
         literals: draft.cuts.into_iter().sorted().map(|cut| search.levels.literal(cut)).collect(),
         label: draft.label,
     };
     Ok(Some(RuleList { rules: rules.into_iter().map(rule).collect(), otherwise }))
 }
 
-impl Search<'_> {
-    fn draft(&self, cuts: Vec<Cut>, label: bool) -> Draft {
+impl RuleSearch<'_> {
+    fn draft(&self, cuts: Vec<Cut>, label: bool) -> DraftRule {
         let covered = self.levels.passing(&cuts, &self.unsettled.points);
-        Draft { price: cuts.iter().map(|&cut| self.levels.price(cut)).sum(), cuts, label, covered }
+        DraftRule { price: cuts.iter().map(|&cut| self.levels.price(cut)).sum(), cuts, label, covered }
     }
 
-    fn is_pure(&self, draft: &Draft) -> bool {
+    fn is_pure(&self, draft: &DraftRule) -> bool {
         self.levels.all_are(draft.label, &draft.covered)
     }
 
     /// The best of the `known` rules that is pure, or a better one.
-    fn next_rule(&self, known: &[Draft], patch: bool) -> Result<Option<Draft>, Stop> {
+    fn next_rule(&self, known: &[DraftRule], patch: bool) -> Result<Option<DraftRule>, Stop> {
         let (pure, impure): (Vec<_>, Vec<_>) = known.iter().partition(|draft| self.is_pure(draft));
         let rated = pure.into_iter().map(|draft| (draft.worth(), draft));
         let mut best = rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, draft)| draft.clone());
         if patch && best.is_some() {
             return Ok(best);
         }
-        let mut to_beat = best.as_ref().map_or(0.0, |draft| draft.worth() * LOYALTY);
+        let mut to_beat = best.as_ref().map_or(0.0, |draft| draft.worth() * REPLACEMENT_MARGIN);
         for label in [false, true] {
             // The first rule that broke may need no more than one further literal.
             let nearly = impure.first().copied().filter(|draft| draft.label == label);
@@ -100,9 +101,9 @@ impl Search<'_> {
     }
 
     /// The best pure rule for `label` that a beam search finds, if it is worth more than `to_beat`.
-    fn search(&self, label: bool, nearly: Option<&Draft>, mut to_beat: f64) -> Result<Option<Draft>, Stop> {
+    fn search(&self, label: bool, nearly: Option<&DraftRule>, mut to_beat: f64) -> Result<Option<DraftRule>, Stop> {
         let (levels, unsettled) = (&self.levels, &self.unsettled.points);
-        let prior = (levels.labelled(label, unsettled).len() as f64 / unsettled.len() as f64).ln();
+        let prior = (levels.labelled(label, unsettled).count_ones(..) as f64 / unsettled.count_ones(..) as f64).ln();
         let mut best = None;
         let mut beam = vec![(Vec::new(), self.unsettled.clone())];
         beam.extend(
@@ -112,7 +113,7 @@ impl Search<'_> {
             let mut promising = Vec::new();
             let mut pure: Option<(f64, &[Cut], Cut)> = None;
             for draft @ (cuts, tally) in &beam {
-                self.budget.spend(20 + (tally.points.len() * levels.choices.len() / 256) as u64)?;
+                self.budget.spend(20 + (tally.points.count_ones(..) * levels.choices.len() / 256) as u64)?;
                 let paid: f64 = cuts.iter().map(|&cut| levels.price(cut)).sum();
                 levels.for_each_cut(tally, label, |cut, right, wrong| {
                     let price = paid + levels.price(cut);
@@ -145,7 +146,7 @@ impl Search<'_> {
     }
 
     /// The pure rule `cuts` without the cuts that later ones made needless.
-    fn trimmed(&self, mut cuts: Vec<Cut>, label: bool) -> Draft {
+    fn trimmed(&self, mut cuts: Vec<Cut>, label: bool) -> DraftRule {
         for index in (0..cuts.len() - 1).rev() {
             let cut = cuts.remove(index);
             if !self.levels.all_are(label, &self.levels.passing(&cuts, &self.unsettled.points)) {
@@ -156,20 +157,20 @@ impl Search<'_> {
     }
 
     /// Drops the rules whose points the rest of the list gets right too, dearest first.
-    fn prune(&self, rules: &mut Vec<Draft>, otherwise: bool) -> Result<(), Stop> {
+    fn prune(&self, rules: &mut Vec<DraftRule>, otherwise: bool) -> Result<(), Stop> {
         let levels = &self.levels;
         self.budget.spend((levels.everything.len() * rules.len().pow(2) / 1024) as u64)?;
         let passing = rules.iter().map(|rule| levels.passing(&rule.cuts, &levels.everything)).collect_vec();
         let mut alive = vec![true; rules.len()];
         for rule in (0..rules.len()).sorted_by_key(|&rule| Reverse(rules[rule].cuts.len())) {
             let mut own = passing[rule].clone();
-            (0..rule).filter(|&earlier| alive[earlier]).for_each(|earlier| own.keep(&passing[earlier], false));
-            let heirs_are_right = (rule + 1..rules.len()).filter(|&heir| alive[heir]).all(|heir| {
-                let is_right = levels.all_are(rules[heir].label, &own.part(&passing[heir], true));
-                own.keep(&passing[heir], false);
+            (0..rule).filter(|&earlier| alive[earlier]).for_each(|earlier| own.difference_with(&passing[earlier]));
+            let later_are_right = (rule + 1..rules.len()).filter(|&later| alive[later]).all(|later| {
+                let is_right = levels.all_are(rules[later].label, &part(&own, &passing[later], true));
+                own.difference_with(&passing[later]);
                 is_right
             });
-            alive[rule] = !(heirs_are_right && levels.all_are(otherwise, &own));
+            alive[rule] = !(later_are_right && levels.all_are(otherwise, &own));
         }
         let mut alive = alive.into_iter();
         rules.retain(|_| alive.next() == Some(true));

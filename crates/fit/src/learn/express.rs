@@ -6,7 +6,7 @@ use nimstrata_core::formula::{Builder, Form, Formula, NodeId, Test};
 use nimstrata_core::sequence::shortest_loop;
 use nimstrata_notation::formula::Tidy;
 
-use super::rules::{Feature, Literal, Rule, RuleList};
+use super::rules::{Feature, ListRule, RuleList, Threshold};
 
 /// Builds formulas over leaders, each of which stands for the sum of the variables that follow it.
 pub struct Writer<'a> {
@@ -54,7 +54,7 @@ impl<'a> Writer<'a> {
 
     /// Chooses among `cases` by the exclusive or of the `colours` of the odd variables. Other colours cannot occur.
     pub fn colour_cases(&mut self, colours: &HashMap<usize, u32>, cases: &[(u32, NodeId)]) -> NodeId {
-        let (first, node) = cases[0];
+        let Some(&(first, node)) = cases.first() else { return self.constant(false) };
         let differing = cases.iter().fold(0, |bits, (colour, _)| bits | (colour ^ first));
         if cases.iter().all(|case| case.1 == node) {
             return node;
@@ -83,15 +83,15 @@ impl<'a> Writer<'a> {
     }
 
     /// That a rule for P applies, or that a rule for N does not.
-    fn rule(&mut self, rule: &Rule) -> NodeId {
+    fn rule(&mut self, rule: &ListRule) -> NodeId {
         let operands = self.literals(&rule.literals, rule.label);
         if rule.label { self.builder.and(operands) } else { self.builder.or(operands) }
     }
 
     /// The parts of the conjunction of `literals`, each negated unless `positive`. Variables that are all zero become
     /// one sum, and two bounds that meet become an equation.
-    fn literals(&mut self, literals: &[Literal], positive: bool) -> Vec<NodeId> {
-        let zero = |literal: &Literal| match literal.feature {
+    fn literals(&mut self, literals: &[Threshold], positive: bool) -> Vec<NodeId> {
+        let zero = |literal: &Threshold| match literal.feature {
             Feature::Variable(variable) if literal.bound == 1 && !literal.at_least => Some(variable),
             _ => None,
         };
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
         }
         for literal in literals.iter().filter(|literal| zero(literal).is_none()) {
             let step = if literal.at_least { 1 } else { -1 };
-            let meets = literals.contains(&Literal { bound: literal.bound + step, ..negated(literal) });
+            let meets = literals.contains(&Threshold { bound: literal.bound + step, ..negated(literal) });
             if meets && literal.at_least {
                 let equal = self.bound(&literal.feature, Test::Equals(literal.bound.into()));
                 parts.push(if positive { equal } else { self.builder.not(equal) });
@@ -129,6 +129,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn negated(literal: &Literal) -> Literal {
-    Literal { at_least: !literal.at_least, ..literal.clone() }
+fn negated(literal: &Threshold) -> Threshold {
+    Threshold { at_least: !literal.at_least, ..literal.clone() }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 /// Fewer sightings than this may be a coincidence among small points.
-const CONVINCING: u32 = 3;
+const LEAST_SIGHTINGS: u32 = 3;
 
 /// A coefficient for each variable.
 pub type Coefficients = Vec<i64>;
@@ -42,7 +42,7 @@ impl Facets {
     /// Whether `variable` has been seen in a form often enough to rule out a coincidence among small points.
     pub fn involve(&self, variable: usize) -> bool {
         let with_it = self.sightings.iter().filter(|(partial, _)| partial[variable].is_some_and(|seen| seen != 0));
-        with_it.map(|(_, count)| count).sum::<u32>() >= CONVINCING
+        with_it.map(|(_, count)| count).sum::<u32>() >= LEAST_SIGHTINGS
     }
 
     /// Makes the forms anew if they do not account for the sightings in the `open` variables. Says whether it did.
@@ -50,7 +50,7 @@ impl Facets {
         let in_open =
             |partial: &Partial| (0..partial.len()).map(|at| partial[at].filter(|_| open.contains(&at))).collect_vec();
         let sightings = self.sightings.iter().map(|(partial, &count)| (in_open(partial), count));
-        let sightings = sightings.into_grouping_map().sum().into_iter().filter(|&(_, count)| count >= CONVINCING);
+        let sightings = sightings.into_grouping_map().sum().into_iter().filter(|&(_, count)| count >= LEAST_SIGHTINGS);
         let mut unexplained = sightings.collect_vec();
         let inherited = self.inherited.iter().map(in_open).collect_vec();
         if unexplained.iter().map(|(partial, _)| partial).chain(&inherited).all(|partial| self.explains(partial)) {

@@ -8,7 +8,7 @@ mod automaton;
 mod cover;
 mod express;
 mod facets;
-mod levels;
+mod features;
 mod oracle;
 mod probe;
 mod refine;
@@ -28,7 +28,7 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Form, Formula, NodeId};
 use rayon::prelude::*;
 
-use self::automaton::{Automaton, Tests};
+use self::automaton::{Automaton, Experiments};
 pub use self::express::Writer;
 use self::facets::{Coefficients, Facets};
 pub use self::oracle::{Oracle, Point};
@@ -49,22 +49,23 @@ const RARITY_PRICE: f64 = 60.0;
 pub enum LearnError {
     #[error(transparent)]
     Stopped(#[from] Stop),
-    #[error("the periodic heaps fall into too many classes")]
+    #[error("the periodic variables fall into too many classes")]
     TooManyStates,
     #[error("the linear forms that were found do not separate the P-positions from the N-positions")]
     Inseparable,
 }
 
 /// Everything that has been learned about one region.
+#[derive(Default)]
 pub struct Learner {
     open: Vec<bool>,
-    tests: Tests,
+    tests: Experiments,
     facets: Facets,
     /// By base point. They hold only while the automaton's open variables are `sliced_by`.
     slices: BTreeMap<Point, Slice>,
     sliced_by: Vec<usize>,
     /// The points that earlier guesses got wrong.
-    lessons: Vec<Point>,
+    counterexamples: Vec<Point>,
     /// Labels that the oracle cannot give, and that may be wrong.
     supposed: BTreeMap<Point, bool>,
     /// How often the lists used each form when they were last settled.
@@ -90,23 +91,12 @@ impl Learner {
     }
 
     fn with(open: Vec<bool>, facets: Facets) -> Self {
-        let (slices, sliced_by, lessons, supposed, uses) = Default::default();
-        Self {
-            open,
-            tests: Tests::default(),
-            facets,
-            slices,
-            sliced_by,
-            lessons,
-            supposed,
-            uses,
-            rng: Rng::with_seed(1),
-        }
+        Self { open, facets, rng: Rng::with_seed(1), ..Self::default() }
     }
 
     /// Takes in points that the last guess got wrong.
     pub fn correct(&mut self, points: impl IntoIterator<Item = Point>) {
-        self.lessons.extend(points);
+        self.counterexamples.extend(points);
     }
 
     /// Takes in likely labels of points beyond the oracle, in the place of earlier ones. Says whether any is news.
@@ -118,13 +108,13 @@ impl Learner {
     /// Prepares for an oracle that knows more. It is asked about what was only supposed.
     pub fn deepen(&mut self) {
         self.tests.forget_labels();
-        self.lessons.extend(std::mem::take(&mut self.supposed).into_keys());
+        self.counterexamples.extend(std::mem::take(&mut self.supposed).into_keys());
         self.slices.values_mut().for_each(Slice::deepen);
     }
 
     /// The points that shaped the guesses so far, among them every miss.
     pub fn points(&self) -> impl Iterator<Item = &Point> {
-        self.slices.values().flat_map(Slice::points).chain(&self.lessons)
+        self.slices.values().flat_map(Slice::points).chain(&self.counterexamples)
     }
 
     /// A region that is right at every corrected point, and in which random tests find no fault.
@@ -134,10 +124,10 @@ impl Learner {
             // The slices know points near every boundary, which are the best tests of the automaton.
             let automaton = self.automaton(oracle, budget)?;
             self.place_slices(&automaton, oracle);
-            if self.survey(&automaton, oracle, budget)? {
+            if self.probe_new_points(&automaton, oracle, budget)? {
                 continue;
             }
-            if self.slices.values().all(|slice| slice.settled) && !self.economise() {
+            if self.slices.values().all(|slice| slice.settled) && !self.reprice_rare_forms() {
                 return Ok(self.formula(&automaton, oracle));
             }
             let menus = menus(&self.priced_forms(), &automaton.open, oracle);
@@ -154,7 +144,7 @@ impl Learner {
     /// Has the lists made anew, with the forms that they rarely use made dear. Says whether that is still worth a try.
     ///
     /// A rare form is often used by accident, and is then wrong far beyond the table.
-    fn economise(&mut self) -> bool {
+    fn reprice_rare_forms(&mut self) -> bool {
         let lists = self.slices.values().flat_map(Slice::lists);
         let features = lists.flat_map(|(_, list)| list.literals()).map(|literal| literal.feature.clone());
         let uses = features.filter(|feature| matches!(feature, Feature::Form(_))).counts();
@@ -177,7 +167,7 @@ impl Learner {
         self.facets.forms().iter().zip(0..).map(priced).collect()
     }
 
-    /// Keeps a slice for each base of `automaton`, and gives each the lessons that fall to it.
+    /// Keeps a slice for each base of `automaton`, and gives each the counterexamples that fall to it.
     fn place_slices(&mut self, automaton: &Automaton, oracle: &Oracle) {
         let open = &automaton.open;
         if self.sliced_by != *open {
@@ -189,8 +179,8 @@ impl Learner {
         for base in bases {
             self.slices.entry(base.clone()).or_insert_with(|| Slice::new(base.clone(), open, oracle));
         }
-        for lesson in &self.lessons {
-            let (base, point) = automaton.reduce(lesson);
+        for counterexample in &self.counterexamples {
+            let (base, point) = automaton.reduce(counterexample);
             self.slices.entry(automaton.states[base].point.clone()).and_modify(|slice| slice.add(point, oracle));
         }
         for (point, &label) in &self.supposed {
@@ -201,7 +191,7 @@ impl Learner {
     }
 
     /// Looks for forms near the points that are new. Says whether one of them opened a variable.
-    fn survey(&mut self, automaton: &Automaton, oracle: &Oracle, budget: &Budget) -> Result<bool, Stop> {
+    fn probe_new_points(&mut self, automaton: &Automaton, oracle: &Oracle, budget: &Budget) -> Result<bool, Stop> {
         let leaders = automaton.leaders.iter().copied().unique().collect_vec();
         let fresh = self.slices.values_mut().flat_map(|slice| std::mem::take(&mut slice.fresh)).collect_vec();
         let probes = fresh.par_iter().map(|point| {
@@ -225,10 +215,7 @@ impl Learner {
         let mut slices: HashMap<&Point, NodeId> = HashMap::new();
         for (base, slice) in &self.slices {
             let cases = slice.lists().map(|(colour, list)| (colour, writer.list(list))).collect_vec();
-            slices.insert(
-                base,
-                if cases.is_empty() { writer.constant(false) } else { writer.colour_cases(&colours, &cases) },
-            );
+            slices.insert(base, writer.colour_cases(&colours, &cases));
         }
         let mut below = automaton.states.iter().map(|state| slices[&automaton.states[state.base].point]).collect_vec();
         for (step, &variable) in automaton.periodic.iter().enumerate().rev() {

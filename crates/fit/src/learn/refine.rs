@@ -18,7 +18,7 @@ const ENOUGH_FLAWS: usize = 200;
 const PERIOD_TRIALS: usize = 4_000;
 
 impl Learner {
-    /// Refines the automaton until neither the lessons nor random points show a flaw in it.
+    /// Refines the automaton until neither the counterexamples nor random points show a flaw in it.
     pub(super) fn automaton(&mut self, oracle: &Oracle, budget: &Budget) -> Result<Automaton, LearnError> {
         let everything = (0..oracle.variables()).collect_vec();
         let origin = vec![0; everything.len()];
@@ -44,10 +44,10 @@ impl Learner {
                 raised(&point, rng.usize(..everything.len()), 1)
             });
             let mut flaws = Vec::new();
-            for (index, point) in self.lessons.iter().cloned().chain(trials).enumerate() {
+            for (index, point) in self.counterexamples.iter().cloned().chain(trials).enumerate() {
                 budget.spend(12)?;
                 flaws.extend(automaton.flaw(&point, oracle));
-                if flaws.len() >= ENOUGH_FLAWS && index >= self.lessons.len() {
+                if flaws.len() >= ENOUGH_FLAWS && index >= self.counterexamples.len() {
                     break;
                 }
             }
@@ -57,7 +57,7 @@ impl Learner {
             for flaw in flaws {
                 if !mended.contains(&flaw.replacement) && self.tests.add(flaw.test) {
                     mended.insert(flaw.replacement);
-                    self.lessons.push(flaw.point);
+                    self.counterexamples.push(flaw.point);
                 }
             }
             if mended.is_empty() {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::facets::Coefficients;
 
 /// A number that can be read off a point.
@@ -40,40 +38,33 @@ impl Feature {
 
 /// `feature >= bound`, or its negation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Literal {
+pub struct Threshold {
     pub feature: Feature,
     pub bound: i64,
     pub at_least: bool,
 }
 
-impl Literal {
-    pub fn holds(&self, point: &[u64]) -> bool {
-        (self.feature.value(point) >= self.bound) == self.at_least
-    }
-}
-
 /// Gives `label` to the points at which every literal holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rule {
-    pub literals: Vec<Literal>,
+pub struct ListRule {
+    pub literals: Vec<Threshold>,
     pub label: bool,
 }
 
 /// The first rule that applies decides, and `otherwise` if none does.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RuleList {
-    pub rules: Vec<Rule>,
+    pub rules: Vec<ListRule>,
     pub otherwise: bool,
 }
 
 impl RuleList {
-    /// The index of the rule that decides `point` (one past the last if none does), and its label.
-    pub fn decide(&self, point: &[u64]) -> (usize, bool) {
-        let rule = self.rules.iter().find_position(|rule| rule.literals.iter().all(|literal| literal.holds(point)));
-        rule.map_or((self.rules.len(), self.otherwise), |(index, rule)| (index, rule.label))
+    pub fn label(&self, point: &[u64]) -> bool {
+        let holds = |literal: &Threshold| (literal.feature.value(point) >= literal.bound) == literal.at_least;
+        self.rules.iter().find(|rule| rule.literals.iter().all(holds)).map_or(self.otherwise, |rule| rule.label)
     }
 
-    pub fn literals(&self) -> impl Iterator<Item = &Literal> {
+    pub fn literals(&self) -> impl Iterator<Item = &Threshold> {
         self.rules.iter().flat_map(|rule| &rule.literals)
     }
 }

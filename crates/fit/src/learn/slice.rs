@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::cover::cover;
 use super::facets::Coefficients;
-use super::levels::Choice;
+use super::features::PricedFeature;
 use super::oracle::{Oracle, Point, rng_for};
-use super::rules::{Feature, Literal, RuleList};
-use super::walk::Ground;
+use super::rules::{Feature, RuleList, Threshold};
+use super::walk::ListTester;
 
 /// Random points that a slice starts from.
 const SEEDS: usize = 600;
@@ -21,11 +21,12 @@ const SEEDS: usize = 600;
 const SHORT_LIST: usize = 10;
 const GROWTH: usize = 3;
 
+#[derive(Default)]
 pub struct Slice {
     base: Point,
     rng: Rng,
     seen: HashSet<Point>,
-    parts: BTreeMap<u32, Part>,
+    parts: BTreeMap<u32, ColourList>,
     /// Points that have been added since the boundary near them was last probed.
     pub fresh: Vec<Point>,
     /// Whether the lists have survived a test since they last changed.
@@ -34,7 +35,7 @@ pub struct Slice {
 
 /// The points of one colour.
 #[derive(Default)]
-struct Part {
+struct ColourList {
     points: Vec<(Point, bool)>,
     supposed: BTreeMap<Point, bool>,
     list: RuleList,
@@ -43,9 +44,9 @@ struct Part {
     renew_at: usize,
 }
 
-impl Part {
+impl ColourList {
     /// Makes the list right with the first of `menus` that suffices, and says whether one does.
-    fn mend(&mut self, menus: &[Vec<Choice>], budget: &Budget) -> Result<bool, Stop> {
+    fn mend(&mut self, menus: &[Vec<PricedFeature>], budget: &Budget) -> Result<bool, Stop> {
         if !self.broken {
             return Ok(true);
         }
@@ -65,9 +66,7 @@ impl Part {
 
 impl Slice {
     pub fn new(base: Point, open: &[usize], oracle: &Oracle) -> Self {
-        let rng = rng_for(&base);
-        let mut slice =
-            Self { base, rng, seen: HashSet::new(), parts: BTreeMap::new(), fresh: Vec::new(), settled: false };
+        let mut slice = Self { rng: rng_for(&base), base, ..Self::default() };
         for _ in 0..if open.is_empty() { 1 } else { SEEDS } {
             let point = oracle.sample(&slice.base, open, &mut slice.rng);
             slice.add(point, oracle);
@@ -84,32 +83,28 @@ impl Slice {
         self.parts.values().flat_map(|part| part.points.iter().map(|(point, _)| point))
     }
 
-    fn colour(&self, point: &[u64], oracle: &Oracle) -> u32 {
-        oracle.colour(point) ^ oracle.colour(&self.base)
+    /// The list that must give `point` its `label`. It is marked as broken if it does not.
+    fn part_for(&mut self, point: &[u64], label: bool, oracle: &Oracle) -> &mut ColourList {
+        let part = self.parts.entry(oracle.colour(point) ^ oracle.colour(&self.base)).or_default();
+        part.broken |= part.list.label(point) != label;
+        self.settled &= !part.broken;
+        part
     }
 
     /// Takes `point` into the data.
     pub fn add(&mut self, point: Point, oracle: &Oracle) {
-        let Some(label) = oracle.label(&point) else { return };
-        if !self.seen.insert(point.clone()) {
-            return;
+        if let Some(label) = oracle.label(&point).filter(|_| self.seen.insert(point.clone())) {
+            self.part_for(&point, label, oracle).points.push((point.clone(), label));
+            self.fresh.push(point);
         }
-        let part = self.parts.entry(self.colour(&point, oracle)).or_default();
-        part.broken |= part.list.decide(&point).1 != label;
-        self.settled &= !part.broken;
-        part.points.push((point.clone(), label));
-        self.fresh.push(point);
     }
 
     /// Takes `point` into the data with `label`, unless the oracle knows better.
     pub fn suppose(&mut self, point: Point, label: bool, oracle: &Oracle) {
-        if oracle.label(&point).is_some() {
-            return self.add(point, oracle);
+        match oracle.label(&point) {
+            Some(_) => self.add(point, oracle),
+            None => drop(self.part_for(&point, label, oracle).supposed.insert(point, label)),
         }
-        let part = self.parts.entry(self.colour(&point, oracle)).or_default();
-        part.broken |= part.list.decide(&point).1 != label;
-        self.settled &= !part.broken;
-        part.supposed.insert(point, label);
     }
 
     /// Forgets what was supposed, and has the lists tested again.
@@ -120,7 +115,7 @@ impl Slice {
 
     /// Has the lists mended that use a form which is no longer among `forms`.
     pub fn keep_to(&mut self, forms: &[Coefficients]) {
-        let is_gone = |literal: &Literal| matches!(&literal.feature, Feature::Form(form) if !forms.contains(form));
+        let is_gone = |literal: &Threshold| matches!(&literal.feature, Feature::Form(form) if !forms.contains(form));
         for part in self.parts.values_mut().filter(|part| part.list.literals().any(is_gone)) {
             (part.broken, self.settled) = (true, false);
         }
@@ -137,7 +132,7 @@ impl Slice {
     /// Returns false if no menu suffices.
     pub fn improve(
         &mut self,
-        menus: &[Vec<Choice>],
+        menus: &[Vec<PricedFeature>],
         open: &[usize],
         test: bool,
         oracle: &Oracle,
@@ -150,8 +145,8 @@ impl Slice {
         self.settled = true;
         if test && !open.is_empty() {
             let mut rng = self.rng.fork();
-            let ground = Ground::new(self.lists(), &self.base, open, oracle);
-            for point in ground.misses(&self.points().collect_vec(), &mut rng, budget)? {
+            let tester = ListTester::new(self.lists(), &self.base, open, oracle);
+            for point in tester.misses(&self.points().collect_vec(), &mut rng, budget)? {
                 self.add(point, oracle);
             }
         }
@@ -160,18 +155,19 @@ impl Slice {
 }
 
 /// What rules may test, from the plainest menu to the richest. A richer one is used only where the data demands it.
-pub fn menus(forms: &[(Feature, f64)], open: &[usize], oracle: &Oracle) -> Vec<Vec<Choice>> {
+pub fn menus(forms: &[(Feature, f64)], open: &[usize], oracle: &Oracle) -> Vec<Vec<PricedFeature>> {
     let menu = |(reach, moduli): (i64, &[u64])| {
         let variables = open.iter().map(|&variable| {
             let affordable = oracle.depth.checked_div(oracle.costs[variable]);
             let reach = affordable.map_or(reach, |copies| (reach * copies as i64 / 16).clamp(2, reach));
-            Choice { feature: Feature::Variable(variable), reach, price: 1.0 }
+            PricedFeature { feature: Feature::Variable(variable), reach, price: 1.0 }
         });
-        let forms = forms.iter().map(|(form, price)| Choice { feature: form.clone(), reach: reach + 1, price: *price });
+        let forms =
+            forms.iter().map(|(form, price)| PricedFeature { feature: form.clone(), reach: reach + 1, price: *price });
         let residues = itertools::iproduct!(open, moduli).flat_map(|(&variable, &modulus)| {
             let feature = move |residue| Feature::Residue { variable, residue, modulus };
             let residues = if modulus == 2 { 1..2 } else { 0..modulus };
-            residues.map(move |residue| Choice { feature: feature(residue), reach: 1, price: modulus as f64 })
+            residues.map(move |residue| PricedFeature { feature: feature(residue), reach: 1, price: modulus as f64 })
         });
         variables.chain(forms).chain(residues).collect()
     };

@@ -18,7 +18,7 @@ const WALKS_PER_RULE: usize = 100;
 const MISSES_PER_RULE: usize = 6;
 
 /// A list made ready to decide many points: all its forms are evaluated at once, variable by variable.
-struct Judge<'a> {
+struct CompiledList<'a> {
     list: &'a RuleList,
     /// For each variable, its coefficient in each feature that is linear.
     columns: Vec<Vec<i64>>,
@@ -28,7 +28,7 @@ struct Judge<'a> {
     rules: Vec<Vec<(usize, i64, bool)>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> CompiledList<'a> {
     fn new(list: &'a RuleList, variables: usize) -> Self {
         let features = list.literals().map(|literal| &literal.feature).sorted().dedup().collect_vec();
         let column = |variable| features.iter().map(|feature| feature.coefficient(variable)).collect();
@@ -37,15 +37,11 @@ impl<'a> Judge<'a> {
             rule.literals.iter().map(|literal| (number(&literal.feature), literal.bound, literal.at_least)).collect()
         });
         let residues = features.iter().copied().enumerate().filter(|(_, each)| matches!(each, Feature::Residue { .. }));
-        Self {
-            list,
-            columns: (0..variables).map(column).collect(),
-            residues: residues.collect(),
-            rules: rules.collect(),
-        }
+        let (columns, residues) = ((0..variables).map(column).collect(), residues.collect());
+        Self { list, columns, residues, rules: rules.collect() }
     }
 
-    /// As [`RuleList::decide`]. `values` is room for the values of the features.
+    /// The rule that decides `point` (one past the last if none does), and its label. `values` is scratch space.
     fn decide(&self, point: &[u64], values: &mut Vec<i64>) -> (usize, bool) {
         values.clear();
         values.resize(self.columns[0].len(), 0);
@@ -60,26 +56,26 @@ impl<'a> Judge<'a> {
 }
 
 /// The lists of one slice, and the oracle that they should agree with.
-pub struct Ground<'a> {
+pub struct ListTester<'a> {
     /// By the colour of a point, less that of the base.
-    judges: BTreeMap<u32, Judge<'a>>,
+    lists: BTreeMap<u32, CompiledList<'a>>,
     base_colour: u32,
     open: &'a [usize],
     oracle: &'a Oracle<'a>,
 }
 
 /// A colour, and the number of a rule in its list.
-type Place = Option<(u32, usize)>;
+type RuleId = Option<(u32, usize)>;
 
-impl<'a> Ground<'a> {
+impl<'a> ListTester<'a> {
     pub fn new(
         lists: impl Iterator<Item = (u32, &'a RuleList)>,
         base: &[u64],
         open: &'a [usize],
         oracle: &'a Oracle,
     ) -> Self {
-        let judges = lists.map(|(colour, list)| (colour, Judge::new(list, oracle.variables()))).collect();
-        Self { judges, base_colour: oracle.colour(base), open, oracle }
+        let lists = lists.map(|(colour, list)| (colour, CompiledList::new(list, oracle.variables()))).collect();
+        Self { lists, base_colour: oracle.colour(base), open, oracle }
     }
 
     /// Walks from `points`. Returns each miss and the point before it.
@@ -92,16 +88,16 @@ impl<'a> Ground<'a> {
         Ok(found.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    fn decide(&self, point: &[u64], values: &mut Vec<i64>) -> (Place, bool) {
+    fn decide(&self, point: &[u64], values: &mut Vec<i64>) -> (RuleId, bool) {
         let colour = self.oracle.colour(point) ^ self.base_colour;
-        let Some(judge) = self.judges.get(&colour) else { return (None, false) };
-        let (rule, label) = judge.decide(point, values);
+        let Some(list) = self.lists.get(&colour) else { return (None, false) };
+        let (rule, label) = list.decide(point, values);
         (Some((colour, rule)), label)
     }
 
     fn misses_of_rule(
         &self,
-        place: Place,
+        place: RuleId,
         starts: &[&Point],
         mut rng: Rng,
         budget: &Budget,

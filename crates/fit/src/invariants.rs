@@ -3,15 +3,16 @@
 use itertools::Itertools;
 use nimstrata_core::formula::Form;
 
-use super::forms::{gcd, primitive};
+use super::forms::{common_factor, primitive};
 use super::measure::Measure;
 
 /// An equation with a larger coefficient is an accident of too few points.
 const MAX_EQUATION_COEFFICIENT: u64 = 32;
 
-/// A basis of the forms that are constant on `points`: exactly, or modulo a prime.
+/// A basis of the forms that are constant on `points`, of which there must be some: exactly, or modulo a prime.
 pub fn invariants(points: &[&[i64]], prime: Option<u8>) -> Vec<Measure> {
-    let basis = kernel(points, prime.map(i64::from)).unwrap_or_default();
+    let offset = |point: &&[i64]| point.iter().zip(points[0]).map(|(entry, base)| entry.checked_sub(*base)).collect();
+    let basis = kernel(points.iter().map(offset), points[0].len(), prime.map(i64::from)).unwrap_or_default();
     let measure = |coefficients: Vec<i64>| {
         let form = match prime.map(i64::from) {
             None if coefficients.iter().any(|factor| factor.unsigned_abs() > MAX_EQUATION_COEFFICIENT) => return None,
@@ -27,26 +28,29 @@ pub fn invariants(points: &[&[i64]], prime: Option<u8>) -> Vec<Measure> {
     basis.into_iter().filter_map(measure).collect()
 }
 
-/// Starts from all variables, and lets each point eliminate one form. `None` on overflow.
-fn kernel(points: &[&[i64]], prime: Option<i64>) -> Option<Vec<Vec<i64>>> {
-    let origin = *points.first()?;
-    let unit = |variable| (0..origin.len()).map(|other| i64::from(other == variable)).collect_vec();
-    let mut basis = (0..origin.len()).map(unit).collect_vec();
+/// The product of two vectors, unless it overflows.
+pub fn dot(left: &[i64], right: &[i64]) -> Option<i64> {
+    left.iter().zip(right).try_fold(0_i64, |sum, (left, right)| sum.checked_add(left.checked_mul(*right)?))
+}
+
+/// A basis of the forms that are 0 on all `vectors`, each of which eliminates at most one. `None` on overflow.
+pub fn kernel(
+    vectors: impl Iterator<Item = Option<Vec<i64>>>,
+    width: usize,
+    prime: Option<i64>,
+) -> Option<Vec<Vec<i64>>> {
+    let mut basis = (0..width).map(|unit| (0..width).map(|at| i64::from(at == unit)).collect_vec()).collect_vec();
     let reduce = |value: i64| prime.map_or(value, |prime| value.rem_euclid(prime));
-    for point in points {
-        let change = |form: &Vec<i64>| {
-            let parts = itertools::izip!(form, *point, origin);
-            let mut parts = parts.map(|(factor, entry, base)| entry.checked_sub(*base)?.checked_mul(*factor));
-            parts.try_fold(0_i64, |sum, part| sum.checked_add(part?)).map(reduce)
-        };
-        let mut changes: Vec<i64> = basis.iter().map(change).collect::<Option<_>>()?;
+    for vector in vectors {
+        let mut changes: Vec<i64> =
+            basis.iter().map(|form| dot(form, vector.as_ref()?).map(reduce)).collect::<Option<_>>()?;
         let Some(index) = changes.iter().position(|&change| change != 0) else { continue };
         let (pivot, pivot_change) = (basis.remove(index), changes.remove(index));
         for (form, change) in basis.iter_mut().zip(changes) {
             for (factor, other) in form.iter_mut().zip(&pivot) {
                 *factor = reduce(factor.checked_mul(pivot_change)?.checked_sub(other.checked_mul(change)?)?);
             }
-            let divisor = i64::try_from(form.iter().fold(0, |all, factor| gcd(all, factor.unsigned_abs()))).ok()?;
+            let divisor = common_factor(form)?;
             form.iter_mut().for_each(|factor| *factor /= divisor);
         }
         if basis.is_empty() {
