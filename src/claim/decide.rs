@@ -158,7 +158,7 @@ fn by_theorem(statement: &Statement, theorem: Theorem, budget: &Budget) -> Resul
             "it is right for the heaps of its first period, but no proof covers all heaps".to_owned(),
         ),
         Verdict::Proved(corollary) => match theorem.check_corollary(&claim, &corollary, budget) {
-            Ok(()) => Decision::Proved { from: Some(Box::new(theorem)) },
+            Ok(_) => Decision::Proved { from: Some(Box::new(theorem)) },
             Err(Rejection::Stopped(stop)) => return Err(stop),
             Err(rejection) => {
                 Decision::Undecided(format!("the checker rejected the prover's certificate: {rejection}"))

@@ -51,6 +51,7 @@ where
                 let moves = moves.iter().map(|each| format!("  {{ {} }},\n", each.describe())).join("");
                 format!("heaps = {heaps}\nmoves = [\n{moves}]")
             }
+            Kind::Written(_) => unreachable!("no reader makes written rules yet"),
             Kind::Graph(graph) => {
                 let edges = graph.edges.iter().map(|(from, to)| format!("[{from}, {to}]")).join(", ");
                 format!("vertices = {}\nedges = [{edges}]", graph.vertices)

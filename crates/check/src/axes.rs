@@ -92,6 +92,7 @@ impl Axes {
                     let Threshold { sum, bound, .. } = this.threshold(inequality.clone())?;
                     cuts[sum.as_variable().ok_or(Rejection::BadAxes)?].insert(bound);
                 }
+                Condition::Holds(..) => return Err(Rejection::BadAxes),
                 Condition::Region(image, _) => {
                     for (level, shift) in this.shifts(image)?.into_iter().enumerate().filter(|&(_, by)| by != 0) {
                         pulse.tick(thresholds[level].len())?;

@@ -90,6 +90,7 @@ impl<'a> Common<'a> {
                 let readings = self.scales.read(Meaning::Bounds(vec![inequality.clone()]))?;
                 self.scales.literal(&readings[0], &self.scales.shift(&Image::new())?)?
             }
+            Condition::Holds(..) => return Err(Rejection::BadScales),
             Condition::Region(image, holds) => {
                 let number = *self.numbers.entry(image).or_insert(self.images.len());
                 if number == self.images.len() {

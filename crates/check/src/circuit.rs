@@ -47,13 +47,8 @@ impl Circuit {
     /// Makes the new `variable` a quotient, and returns the two literals that say so.
     pub fn define(&mut self, variable: usize, quotient: &Quotient) -> Result<[Literal; 2], Rejection> {
         let Quotient { dividend, divisor } = quotient;
-        // A quotient of earlier variables by a positive number exists at every point, so defining it loses none.
-        if !dividend.is_over(variable) {
-            return Err(Rejection::UnknownVariable);
-        }
-        let largest = divisor.checked_sub(1).ok_or(Rejection::BadQuotient)?;
-        let remainder = dividend.clone().plus_times(-i128::from(*divisor), &Linear::variable(variable));
-        let bounds = [remainder.clone(), remainder.times(-1).plus(largest)].map(|bound| self.inequality(bound));
+        let remainder = quotient.remainder(variable)?;
+        let bounds = [remainder.clone(), remainder.times(-1).plus(divisor - 1)].map(|bound| self.inequality(bound));
         self.gates.clauses.extend(bounds.map(|literal| vec![literal]));
         self.remainders.insert((dividend.clone(), *divisor), remainder);
         Ok(bounds)
@@ -72,6 +67,7 @@ impl Circuit {
             Condition::All(parts) => each(parts).map(|parts| self.gates.and(parts))?,
             Condition::Any(parts) => each(parts).map(|parts| self.gates.or(parts))?,
             Condition::NonNegative(inequality) => self.inequality(inequality.clone()),
+            Condition::Holds(formula, image, holds) => self.formula(formula, image, pulse)? ^ Literal::from(!holds),
             Condition::Region(image, holds) => self.formula(region, image, pulse)? ^ Literal::from(!holds),
         })
     }

@@ -55,6 +55,7 @@ impl<'a> Diagram<'a> {
                 let more = self.satisfying(within, part)?;
                 self.sets.choose(more, FULL, set)
             }),
+            Condition::Holds(..) => Err(Rejection::BadAxes),
             Condition::Region(image, holds) => {
                 let sets = if *holds { [self.region, within, EMPTY] } else { [self.region, EMPTY, within] };
                 self.sets.choose_moved(&self.moved_cells(image)?, sets)

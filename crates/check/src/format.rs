@@ -4,6 +4,8 @@ use nimstrata_core::formula::{Formula, Linear};
 use nimstrata_core::game::{Family, Periodic};
 use serde::{Deserialize, Serialize};
 
+use super::Rejection;
+
 /// Evidence that a region is the set of P-positions of a closed family. It means nothing until it is checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
@@ -11,20 +13,57 @@ pub struct Certificate {
     /// If set, the family is `1..start+period-1`, and its last `period` variables count whole classes of heaps.
     pub periodic: Option<Periodic>,
     pub formula: Formula,
-    /// In a vector game, a weight for each variable, such that every move lowers the total.
+    /// In a vector game with no ranking, a weight for each variable, such that every move plainly lowers the total.
     pub weights: Vec<u64>,
+    /// Measures that every move lowers in lexicographic order. Each is the largest of its forms.
+    pub ranking: Vec<Vec<Linear>>,
+    /// Further variables for the witnesses, numbered after the position.
+    pub quotients: Vec<Quotient>,
     pub witnesses: Vec<Witness>,
     /// One for each obligation.
     pub proofs: Vec<Proof>,
 }
 
-/// Evidence that a claim or a reduction follows from a theorem.
+/// Evidence that a claim follows from a theorem.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Corollary {
     pub proof: Proof,
 }
 
-/// A move by any amount, with amounts that depend on the position.
+/// Evidence that the heaps `from` and the heaps `to` have the same outcome beside any heaps up to `up_to`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReductionProof {
+    pub from: Vec<u32>,
+    pub to: Vec<u32>,
+    pub up_to: u32,
+    /// None is needed if every form of the theorem has one value on both.
+    pub proof: Option<Proof>,
+}
+
+/// Evidence that, at every N-position that has a move, the first choice that applies is a move to a P-position.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Strategy {
+    /// Further variables for the amounts, numbered after the position.
+    pub quotients: Vec<Quotient>,
+    pub choices: Vec<Choice>,
+    /// One for each place of the token, or just one.
+    pub proofs: Vec<Proof>,
+}
+
+/// A move, and the positions at which to play it. It applies only while the token is at the place of its rule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    #[serde(with = "super::text::nodes")]
+    pub when: Formula,
+    /// The index of the move among those of the family.
+    pub rule: usize,
+    pub amounts: Vec<Linear>,
+}
+
+/// A move with parameters, with amounts that depend on the position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Witness {
     /// The index of the move among those of the family.
@@ -124,4 +163,16 @@ pub enum Step {
     Split(Linear),
     /// A leaf: term `k:m` takes inequality `k` of the list `m` times, and the sum is absurd.
     Sum(Linear),
+}
+
+impl Quotient {
+    /// What is left over if `variable` is this quotient. A quotient of earlier variables by a positive number exists
+    /// at every point, so defining it loses none.
+    pub fn remainder(&self, variable: usize) -> Result<Linear, Rejection> {
+        match self.divisor {
+            _ if !self.dividend.is_over(variable) => Err(Rejection::UnknownVariable),
+            0 => Err(Rejection::BadQuotient),
+            divisor => Ok(self.dividend.clone().plus_times(-i128::from(divisor), &Linear::variable(variable))),
+        }
+    }
 }

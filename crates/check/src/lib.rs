@@ -1,8 +1,8 @@
-//! The proof format and its small checker. Knows nothing of tables, fitting, the prover or floating point.
+//! Certificates and their checker. Knows nothing of tables, fitting, the prover or floating point.
 //!
-//! In reading order: `rules` shows that the family is closed and that play ends; `obligation` states the induction
-//! step as conditions that no point may satisfy; `tactics`, `clauses` and `cases` check the three kinds of proof that
-//! none does, and all rest on `arithmetic`; `theorem` puts these together.
+//! In reading order: `obligation` says what a proof must show; `heaps`, `heap_step`, `vector_step` and `descent` state
+//! the induction step and the end of play as obligations; `tactics`, `clauses` and `cases` check the three kinds of proof,
+//! and all rest on `arithmetic`; `theorem` and `consequence` put these together.
 
 pub mod arithmetic;
 pub mod axes;
@@ -10,20 +10,28 @@ pub mod balances;
 pub mod cases;
 pub mod circuit;
 pub mod clauses;
+mod consequence;
+pub mod descent;
 pub mod diagram;
 mod format;
 pub mod gates;
+pub mod heap_step;
+pub mod heaps;
 pub mod obligation;
 pub mod propagator;
 pub mod rejection;
-pub mod rules;
 pub mod scales;
 pub mod sets;
 pub mod tactics;
 mod text;
 mod theorem;
+pub mod vector_step;
 
-pub use format::{Axis, Case, Certificate, Clause, Corollary, Proof, Quotient, Range, Scale, Step, Tactic, Witness};
+pub use consequence::{Checked, Claim, Reduction, WinningMoves};
+pub use format::{
+    Axis, Case, Certificate, Choice, Clause, Corollary, Proof, Quotient, Range, ReductionProof, Scale, Step, Strategy,
+    Tactic, Witness,
+};
 pub use rejection::{Pulse, Rejection};
 pub use text::FormatError;
-pub use theorem::{Claim, Theorem, check};
+pub use theorem::{Theorem, check, obligations};

@@ -4,7 +4,6 @@ use nimstrata_core::budget::{Budget, Stop};
 
 /// Why a certificate was not accepted. Only [`Rejection::Stopped`] may turn into an acceptance on another try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Rejection {
     /// The budget ended the check.
     #[error("the check did not finish: {0}")]
@@ -12,6 +11,9 @@ pub enum Rejection {
     /// A number, a family or a diagram is past the checker's limits.
     #[error("the proof is past the limits of the checker")]
     TooLarge,
+    /// The rules name a heap, a vertex or a variable that does not exist, or hold a number that is too large.
+    #[error("the rules of the game are not well formed")]
+    BadRules,
     /// The family names a heap or an edge that the game does not have.
     #[error("the game has no heap or edge {0}")]
     ForeignMember(u32),

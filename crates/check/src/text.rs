@@ -1,14 +1,14 @@
 //! Certificates as versioned JSON text.
 
-use nimstrata_core::formula::{Builder, Form, Formula, Node, Test};
+use nimstrata_core::formula::{Builder, Form, Formula, Linear, Node, Test};
 use nimstrata_core::game::{Family, Periodic};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Certificate, Corollary, Proof, Witness};
+use super::{Certificate, Corollary, Proof, Quotient, ReductionProof, Strategy, Witness};
 
-/// Version 2 adds proofs by cases to version 1.
-const VERSION: u32 = 2;
+/// Version 2 adds proofs by cases to version 1, and version 3 adds rankings, quotients, reductions and strategies.
+const VERSION: u32 = 3;
 
 /// The most variables that a saved region may speak of.
 const MOST_VARIABLES: usize = 1 << 16;
@@ -36,6 +36,10 @@ struct SavedCertificate {
     periodic: Option<Periodic>,
     region: Vec<SavedNode>,
     weights: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ranking: Vec<Vec<Linear>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    quotients: Vec<Quotient>,
     witnesses: Vec<Witness>,
     proofs: Vec<Proof>,
 }
@@ -45,6 +49,20 @@ struct SavedCertificate {
 struct SavedCorollary {
     version: u32,
     proof: Proof,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedReductions {
+    version: u32,
+    reductions: Vec<ReductionProof>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedStrategy {
+    version: u32,
+    strategy: Strategy,
 }
 
 type Terms = Vec<(usize, i64)>;
@@ -72,6 +90,8 @@ impl Certificate {
             periodic: self.periodic,
             region: self.formula.nodes().iter().map(save_node).collect(),
             weights: self.weights.clone(),
+            ranking: self.ranking.clone(),
+            quotients: self.quotients.clone(),
             witnesses: self.witnesses.clone(),
             proofs: self.proofs.clone(),
         })
@@ -79,11 +99,21 @@ impl Certificate {
 
     /// Reads what [`to_text`](Self::to_text) wrote, without checking the proof.
     pub fn from_text(text: &str) -> Result<Self, FormatError> {
-        let SavedCertificate { family, periodic, region, weights, witnesses, proofs, .. } = read(text)?;
+        let SavedCertificate { family, periodic, region, weights, ranking, quotients, witnesses, proofs, .. } =
+            read(text)?;
         if !family.is_sorted_by(|a, b| a < b) {
             return Err(FormatError::Syntax("its family is not in rising order".to_owned()));
         }
-        Ok(Self { family: Family::new(family), periodic, formula: load_region(&region)?, weights, witnesses, proofs })
+        Ok(Self {
+            family: Family::new(family),
+            periodic,
+            formula: load_region(&region)?,
+            weights,
+            ranking,
+            quotients,
+            witnesses,
+            proofs,
+        })
     }
 }
 
@@ -96,6 +126,45 @@ impl Corollary {
     /// Reads what [`to_text`](Self::to_text) wrote, without checking the proof.
     pub fn from_text(text: &str) -> Result<Self, FormatError> {
         read(text).map(|saved: SavedCorollary| Self { proof: saved.proof })
+    }
+}
+
+impl ReductionProof {
+    /// A list of reductions as one line of JSON.
+    pub fn list_to_text(reductions: &[Self]) -> String {
+        write(&SavedReductions { version: VERSION, reductions: reductions.to_vec() })
+    }
+
+    /// Reads what [`list_to_text`](Self::list_to_text) wrote, without checking the proofs.
+    pub fn list_from_text(text: &str) -> Result<Vec<Self>, FormatError> {
+        read(text).map(|saved: SavedReductions| saved.reductions)
+    }
+}
+
+impl Strategy {
+    /// The strategy as one line of JSON. It does not hold the theorem.
+    pub fn to_text(&self) -> String {
+        write(&SavedStrategy { version: VERSION, strategy: self.clone() })
+    }
+
+    /// Reads what [`to_text`](Self::to_text) wrote, without checking the proofs.
+    pub fn from_text(text: &str) -> Result<Self, FormatError> {
+        read(text).map(|saved: SavedStrategy| saved.strategy)
+    }
+}
+
+/// A formula as its list of nodes, for serde.
+pub(crate) mod nodes {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::{Formula, load_region, save_node};
+
+    pub fn serialize<S: Serializer>(formula: &Formula, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(formula.nodes().iter().map(save_node))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Formula, D::Error> {
+        load_region(&Vec::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

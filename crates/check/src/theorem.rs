@@ -1,13 +1,16 @@
-//! The checker's entry points, and the theorem that only they can make.
+//! The checker's entry point, and the theorem that only it can make.
 
 use nimstrata_core::budget::Budget;
-use nimstrata_core::formula::{Builder, Form, Formula, Test};
-use nimstrata_core::game::{Family, Game, Kind, Pattern, Periodic, Split};
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{Family, Game, Periodic, Rules};
 use rayon::prelude::*;
 
-use super::obligation::{Merged, Obligation, vector_step};
-use super::rules::{self, Moves, variable_of};
-use super::{Certificate, Corollary, Proof, Rejection, cases, clauses, tactics};
+use super::descent::{failure_to_descend, lowers_weights};
+use super::heap_step::Merged;
+use super::heaps::{heap_options, variable_of};
+use super::obligation::Obligation;
+use super::vector_step::Turn;
+use super::{Certificate, Proof, Rejection, cases, clauses, tactics};
 
 /// A region that the checker has shown to be exactly the P-positions of a closed family.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,53 +21,71 @@ pub struct Theorem {
     periodic: Option<Periodic>,
 }
 
-/// The statement that, in some subfamilies of a family that need not be closed, the P-positions are `formula`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claim {
-    pub family: Family,
-    pub split: Split,
-    pub patterns: Vec<Pattern>,
-    pub formula: Formula,
-}
-
 /// Checks that `certificate` proves its region for `game`.
 pub fn check(game: &Game, certificate: &Certificate, budget: &Budget) -> Result<Theorem, Rejection> {
+    meets_all(&obligations(game, certificate, budget)?, &certificate.proofs, budget)?;
+    let Certificate { family, periodic, formula, .. } = certificate;
+    Ok(Theorem { game: game.clone(), family: family.clone(), formula: formula.clone(), periodic: *periodic })
+}
+
+/// What the proofs of `certificate` must show, in their order. The proofs themselves are not looked at.
+pub fn obligations(game: &Game, certificate: &Certificate, budget: &Budget) -> Result<Vec<Obligation>, Rejection> {
     budget.check()?;
-    let Certificate { family, periodic, formula, witnesses, proofs, .. } = certificate;
-    let moves = rules::moves(game, certificate, budget)?;
-    let variables = game.variables(family).len();
-    is_over(formula, variables)?;
-    let obligations = match &moves {
-        Moves::Heap(_) if !witnesses.is_empty() => return Err(Rejection::BadWitness),
-        Moves::Heap(heaps) => Merged::new(formula, variables).heap_step(heaps, game.convention, budget)?,
-        Moves::Vector(moves) => {
-            let mut all = Vec::new();
-            for place in game.token_places().map_or(vec![None], |vertices| (0..vertices).map(Some).collect()) {
-                budget.check()?;
-                all.extend(vector_step((formula, variables), (moves, game.convention), place, witnesses)?);
-            }
-            all
+    let Certificate { family, periodic, formula, weights, ranking, quotients, witnesses, proofs: _ } = certificate;
+    if !game.kind.is_well_formed() {
+        return Err(Rejection::BadRules);
+    }
+    let whole = game.default_family();
+    let is_foreign = |&&member: &&u32| member == 0 || whole.as_ref().is_some_and(|all| all.index_of(member).is_none());
+    if let Some(&member) = family.members().iter().find(is_foreign) {
+        return Err(Rejection::ForeignMember(member));
+    }
+    let variables = game.token_entries() + family.members().len();
+    if !formula.is_over(variables) {
+        return Err(Rejection::UnknownVariable);
+    }
+    match game.rules(family) {
+        Rules::Heap(_) if !witnesses.is_empty() => Err(Rejection::BadWitness),
+        Rules::Heap(rules) => {
+            let heaps = heap_options(rules, family, *periodic, budget)?;
+            Merged::new(formula, variables).heap_step(&heaps, game.convention, budget)
         }
-    };
+        Rules::Vector(_) if periodic.is_some() => Err(Rejection::BadPeriod),
+        Rules::Vector(rules) => {
+            if let Some(&member) = game.created_outside(family).first() {
+                return Err(Rejection::NotClosed(member));
+            }
+            if ranking.is_empty() && !lowers_weights(&rules, weights) {
+                return Err(Rejection::MayNotEnd);
+            }
+            let mut all = Vec::new();
+            for turn in Turn::all(&rules, game.convention, formula) {
+                budget.check()?;
+                all.extend([turn.wrongly_p(quotients, witnesses)?, turn.wrongly_n(quotients, witnesses)?]);
+            }
+            if !ranking.is_empty() {
+                all.push(failure_to_descend(&rules, ranking)?);
+            }
+            Ok(all)
+        }
+    }
+}
+
+/// Checks that each proof shows that no point satisfies its obligation.
+pub(crate) fn meets_all(obligations: &[Obligation], proofs: &[Proof], budget: &Budget) -> Result<(), Rejection> {
     if obligations.len() != proofs.len() {
         return Err(Rejection::ProofCount { needed: obligations.len(), given: proofs.len() });
     }
     let results: Vec<_> = obligations.par_iter().zip(proofs).map(|(each, proof)| meets(each, proof, budget)).collect();
-    results.into_iter().collect::<Result<(), _>>()?;
-    Ok(Theorem { game: game.clone(), family: family.clone(), formula: formula.clone(), periodic: *periodic })
+    results.into_iter().collect()
 }
 
-fn meets(obligation: &Obligation, proof: &Proof, budget: &Budget) -> Result<(), Rejection> {
+pub(crate) fn meets(obligation: &Obligation, proof: &Proof, budget: &Budget) -> Result<(), Rejection> {
     match proof {
         Proof::Diagram { axes, tactics } => tactics::check(obligation, axes, tactics, budget),
         Proof::Clauses { quotients, clauses } => clauses::check(obligation, quotients, clauses, budget),
         Proof::Cases { scales, parities, cases } => cases::check(obligation, (scales, parities), cases, budget),
     }
-}
-
-fn is_over(formula: &Formula, variables: usize) -> Result<(), Rejection> {
-    let known = formula.atoms().flat_map(|atom| atom.form.terms()).all(|&(variable, _)| variable < variables);
-    if known { Ok(()) } else { Err(Rejection::UnknownVariable) }
 }
 
 impl Theorem {
@@ -93,62 +114,9 @@ impl Theorem {
         self.variables_of(family.members()).is_ok()
     }
 
-    /// Checks that `claim` agrees with the theorem at every position that it speaks of.
-    pub fn check_corollary(&self, claim: &Claim, corollary: &Corollary, budget: &Budget) -> Result<(), Rejection> {
-        let token = self.game.token_places();
-        let mut sources: Vec<usize> = token.map(|_| 0).into_iter().collect();
-        sources.extend(self.variables_of(claim.family.members())?);
-        let scope = claim.split.condition(&claim.patterns);
-        is_over(&scope, sources.len())?;
-        is_over(&claim.formula, sources.len())?;
-
-        let mut builder = Builder::default();
-        let proved = builder.import_with(&self.formula, |builder, atom| {
-            builder
-                .atom(Form::from_coefficients(sources.iter().map(|&source| atom.form.coefficient(source))), atom.test)
-        });
-        let claimed = builder.import(&claim.formula);
-        let denied = builder.not(claimed);
-        let differ = if proved == claimed { builder.constant(false) } else { builder.branch(proved, denied, claimed) };
-        let mut all = vec![builder.import(&scope), differ];
-        all.extend(token.map(|vertices| builder.atom(Form::variable(0), Test::AtMost(vertices as i128 - 1))));
-        let root = builder.and(all);
-        meets(&Merged::new(&builder.finish(root), sources.len()).emptiness(), &corollary.proof, budget)
-    }
-
-    /// Checks that replacing the heaps `from` by the heaps `to` keeps the outcome beside any position of the theorem
-    /// whose heaps are at most `up_to`.
-    pub fn check_reduction(
-        &self,
-        from: &[u32],
-        to: &[u32],
-        up_to: u32,
-        corollary: &Corollary,
-        budget: &Budget,
-    ) -> Result<(), Rejection> {
-        if !matches!(self.game.kind, Kind::Heap(_)) {
-            return Err(Rejection::NotCovered);
-        }
-        let (from, to, heaps) = (self.variables_of(from)?, self.variables_of(to)?, self.family.members());
-        let beside = heaps.partition_point(|&heap| heap <= up_to);
-        meets(&Merged::new(&self.formula, heaps.len()).reduction(&from, &to, beside), &corollary.proof, budget)
-    }
-
-    /// Whether every form of the region has one value on the heaps `from` and on the heaps `to`. They then have the same
-    /// outcome beside any position, which needs no further proof.
-    pub fn counts_alike(&self, from: &[u32], to: &[u32]) -> bool {
-        let (Kind::Heap(_), Ok(from), Ok(to)) = (&self.game.kind, self.variables_of(from), self.variables_of(to))
-        else {
-            return false;
-        };
-        let value =
-            |form: &Form, heaps: &[usize]| heaps.iter().map(|&at| i128::from(form.coefficient(at))).sum::<i128>();
-        self.formula.atoms().all(|atom| value(&atom.form, &from) == value(&atom.form, &to))
-    }
-
     /// The variable of the region that counts each of `members`.
-    fn variables_of(&self, members: &[u32]) -> Result<Vec<usize>, Rejection> {
-        let token = usize::from(self.game.token_places().is_some());
+    pub fn variables_of(&self, members: &[u32]) -> Result<Vec<usize>, Rejection> {
+        let token = self.game.token_entries();
         let variable = |&member: &u32| Some(token + variable_of(&self.family, self.periodic, member)?);
         members.iter().map(variable).collect::<Option<_>>().ok_or(Rejection::NotCovered)
     }

@@ -104,8 +104,19 @@ impl Prover {
             return Ok(Verdict::Refuted(smallest_first(points, &sizes)));
         }
         let (family, periodic, formula) = (self.family.clone(), self.periodic, formula.clone());
-        undecided
-            .map_or(Ok(Verdict::Proved(Certificate { family, periodic, formula, weights, witnesses, proofs })), Err)
+        undecided.map_or(
+            Ok(Verdict::Proved(Certificate {
+                family,
+                periodic,
+                formula,
+                weights,
+                ranking: Vec::new(),
+                quotients: Vec::new(),
+                witnesses,
+                proofs,
+            })),
+            Err,
+        )
     }
 }
 

@@ -36,6 +36,7 @@ fn introduction(discovery: &Discovery) -> String {
     sentences.extend(discovery.subject.as_ref().map(|(game, _)| match &game.kind {
         Kind::Heap(_) => "The number of heaps of size $k$ is $n_k$.".to_owned(),
         Kind::Vector { .. } => "The size of heap $k$ is $x_k$.".to_owned(),
+        Kind::Written(_) => "The variables are those of the rules.".to_owned(),
         Kind::Graph(graph) => {
             let edges = graph.edges.iter().map(|(from, to)| format!("{from}--{to}")).join(",\n");
             format!(

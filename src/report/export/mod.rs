@@ -29,6 +29,7 @@ fn preface(discovery: &Discovery) -> Vec<String> {
         match game.kind {
             Kind::Heap(_) => "The variable nK is the number of heaps of size K.",
             Kind::Vector { .. } => "The variable xK is the size of heap K.",
+            Kind::Written(_) => "The variables are those of the rules.",
             Kind::Graph(_) => "The token is on the vertex `at`, counted from 0, and wK is the weight of edge K.",
         }
         .to_owned()

@@ -48,6 +48,7 @@ fn setting(discovery: &Discovery) -> Text {
     words.extend(match &game.kind {
         Kind::Heap(_) => text![name(last), format!(" counts the heaps of size {}, and so on.", family.largest())],
         Kind::Vector { .. } => text![name(0), format!(" is the size of heap {first}, and so on.")],
+        Kind::Written(_) => text!["The variables are those of the rules."],
         Kind::Graph(_) => {
             text![name(0), " is the token's vertex, and ", name(1), format!(" the weight of edge {first}.")]
         }

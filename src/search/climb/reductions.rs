@@ -88,7 +88,18 @@ impl<'a> Search<'a> {
             if !self.theorem.counts_alike(from, to) {
                 match reduction(self.theorem, from, to, proved_to, self.budget) {
                     Verdict::Proved(proof)
-                        if self.theorem.check_reduction(from, to, proved_to, &proof, self.budget).is_ok() => {}
+                        if self
+                            .theorem
+                            .check_reduction(
+                                &nimstrata_check::ReductionProof {
+                                    from: from.to_vec(),
+                                    to: to.clone(),
+                                    up_to: proved_to,
+                                    proof: Some(proof.proof.clone()),
+                                },
+                                self.budget,
+                            )
+                            .is_ok() => {}
                     Verdict::Refuted(contexts) => {
                         contexts.into_iter().take(1).for_each(|context| self.add_context(context));
                         continue;

@@ -41,7 +41,7 @@ impl<'a> Fitter<'a> {
         let effort = request.effort.min(4);
         let moduli = match request.game.kind {
             Kind::Heap(_) | Kind::Graph(_) => vec![2],
-            Kind::Vector { .. } => Options::default().moduli,
+            Kind::Vector { .. } | Kind::Written(_) => Options::default().moduli,
         };
         let options = Options {
             hints: request.hints.to_vec(),

@@ -29,7 +29,7 @@ pub fn default_split(game: &Game, family: &Family, tables: &Tables, budget: &Bud
             let modulus = |variable| modulus(variable, variables, 2, |position| table.outcome(position));
             (0..variables).map(modulus).collect()
         }),
-        Kind::Vector { .. } => (0..variables)
+        Kind::Vector { .. } | Kind::Written(_) => (0..variables)
             .map(|variable| {
                 let side = (12 / variables as u64).max(1);
                 let mut corner = vec![side; variables];

@@ -111,7 +111,7 @@ impl Folder {
             let Some(bytes) = disk::read_if_present(&path).map_err(|error| damaged(&path, error))? else { continue };
             let corollary = Corollary::from_text(&unpack(&path, &bytes, budget)?);
             match theorem.check_corollary(&claim, &corollary.map_err(|error| damaged(&path, error))?, budget) {
-                Ok(()) => {
+                Ok(_) => {
                     self.checked().corollaries.insert(key);
                     return Ok(());
                 }

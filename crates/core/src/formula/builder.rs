@@ -1,9 +1,13 @@
 //! Builds formulas bottom-up, folding constants and sharing equal nodes.
 
+use std::collections::BTreeMap;
+
+use dashu_int::IBig;
+use dashu_int::ops::RemEuclid;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Atom, Form, Formula, Node, NodeId, Test};
+use super::{Atom, Form, Formula, Linear, Node, NodeId, Test};
 
 /// A growing pool of nodes, any of which can be taken out as a [`Formula`].
 #[derive(Clone, Debug, Default)]
@@ -26,6 +30,23 @@ impl Builder {
             return self.constant(test.passes(&0.into()));
         }
         self.intern(Node::Atom(Atom { form, test }))
+    }
+
+    /// The atom which says that `value` passes `test`, unless one of its numbers would not fit.
+    pub fn compare(&mut self, value: &Linear, test: Test) -> Option<NodeId> {
+        let terms = value.terms().map(|(variable, factor)| Some((variable, i64::try_from(factor).ok()?)));
+        let shifted = |bound: i128| i128::try_from(bound - &value.constant).ok();
+        let test = match test {
+            Test::AtLeast(bound) => Test::AtLeast(shifted(bound)?),
+            Test::AtMost(bound) => Test::AtMost(shifted(bound)?),
+            Test::Equals(target) => Test::Equals(shifted(target)?),
+            Test::Congruent { modulus: 0, .. } => return None,
+            Test::Congruent { residue, modulus } => {
+                let residue = (residue - &value.constant).rem_euclid(IBig::from(modulus));
+                Test::Congruent { residue: residue.try_into().ok()?, modulus }
+            }
+        };
+        Some(self.atom(Form::from_terms(terms.collect::<Option<Vec<_>>>()?), test))
     }
 
     pub fn not(&mut self, operand: NodeId) -> NodeId {
@@ -59,6 +80,17 @@ impl Builder {
     /// Adds a whole formula and returns its root.
     pub fn import(&mut self, formula: &Formula) -> NodeId {
         self.import_with(formula, |builder, atom| builder.atom(atom.form.clone(), atom.test))
+    }
+
+    /// Adds a formula with the variables that `image` lists replaced, unless a number would not fit.
+    pub fn import_at(&mut self, formula: &Formula, image: &BTreeMap<usize, Linear>) -> Option<NodeId> {
+        let mut fits = true;
+        let root = self.import_with(formula, |builder, atom| {
+            let replaced = builder.compare(&Linear::from(&atom.form).substitute(image), atom.test);
+            fits &= replaced.is_some();
+            replaced.unwrap_or_else(|| builder.constant(false))
+        });
+        fits.then_some(root)
     }
 
     /// Adds a formula with each atom replaced by what `replace` builds.

@@ -61,6 +61,11 @@ impl Formula {
         })
     }
 
+    /// Whether every variable that occurs has a number below `count`.
+    pub fn is_over(&self, count: usize) -> bool {
+        self.atoms().flat_map(|atom| atom.form.terms()).all(|&(variable, _)| variable < count)
+    }
+
     /// The forms in which a comparison weighs some variables against others: those with coefficients of both signs.
     pub fn opposing_forms(&self) -> Vec<Form> {
         let compared = self.atoms().filter(|atom| !matches!(atom.test, Test::Congruent { .. }));

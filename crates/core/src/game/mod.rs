@@ -1,5 +1,6 @@
 //! Rules, positions and families.
 
+mod definition;
 mod family;
 mod heap;
 mod outcome;
@@ -7,8 +8,9 @@ mod position;
 mod rules;
 mod subfamily;
 
+pub use definition::{Game, Graph, Kind, Move, WrittenMove, WrittenRules};
 pub use family::{Family, Periodic};
 pub use heap::HeapRules;
 pub use outcome::{Convention, Outcome, p_if};
-pub use rules::{Game, Graph, Kind, Move};
+pub use rules::{Rule, Rules, VectorRules};
 pub use subfamily::{Pattern, Split};

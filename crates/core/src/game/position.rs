@@ -44,11 +44,6 @@ impl Game {
         })
     }
 
-    /// How many entries of a position come before those of the family's members.
-    pub fn token_entries(&self) -> usize {
-        self.token_places().is_some().into()
-    }
-
     fn index_in(&self, from: &Family, to: &Family, index: usize) -> Option<usize> {
         match index.checked_sub(self.token_entries()) {
             Some(member) => Some(self.token_entries() + to.index_of(from.members()[member])?),
@@ -89,4 +84,26 @@ fn replaced(position: &[u64], entries: impl IntoIterator<Item = (usize, u64)>) -
     let mut option = position.to_vec();
     entries.into_iter().for_each(|(index, entry)| option[index] = entry);
     option
+}
+
+impl Game {
+    /// The moves on positions of `closed`, which must be its own closure.
+    pub fn moves(&self, closed: &Family) -> Vec<Move> {
+        let members = closed.members();
+        match &self.kind {
+            Kind::Heap(rules) => (members.iter())
+                .flat_map(|&heap| rules.options(heap).into_iter().map(move |left| heap_move(members, heap, &left)))
+                .collect(),
+            Kind::Vector { moves, .. } => moves.iter().filter_map(|each| each.within(closed)).collect(),
+            Kind::Written(_) => Vec::new(),
+            Kind::Graph(graph) => (members.iter().map(|&edge| graph.edges[edge as usize - 1]).zip(1..))
+                .flat_map(|((a, b), weight)| [(a, b), (b, a)].map(|(from, to)| Move::Edge { from, to, weight }))
+                .collect(),
+        }
+    }
+}
+
+fn heap_move(sizes: &[u32], heap: u32, left: &[u32]) -> Move {
+    let taken = |size: u32| i64::from(size == heap) - left.iter().filter(|&&part| part == size).count() as i64;
+    Move::Subtract(sizes.iter().map(|&size| taken(size)).collect())
 }

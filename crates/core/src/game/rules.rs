@@ -1,170 +1,145 @@
-//! A game, and its moves as changes to a vector of natural numbers.
-//!
-//! A position of a family is a vector with an entry for each member, in order. In a graph game the token's vertex
-//! comes before them.
+//! The two forms to which all games are lowered. Tables, provers and checkers see nothing else.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::{Convention, Family, HeapRules};
+use super::{Family, Game, HeapRules, Kind, Move, WrittenMove, WrittenRules};
+use crate::formula::{Builder, Formula, Linear};
 
-/// An impartial game and the convention that it is played under.
+/// The moves on the positions of a closed family.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
-    pub name: String,
-    pub convention: Convention,
-    pub kind: Kind,
+pub enum Rules<'a> {
+    /// A move replaces one of any number of heaps.
+    Heap(&'a HeapRules),
+    /// A move changes a fixed number of variables.
+    Vector(VectorRules),
 }
 
-/// The shape of a game's positions, with its rules.
+/// A game on vectors of natural numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Any number of heaps; a position counts the heaps of each size.
-    Heap(HeapRules),
-    /// A fixed number of heaps; a position lists their sizes. No move is a [`Move::Edge`].
-    Vector { heaps: usize, moves: Vec<Move> },
-    /// Nim on a graph; a position is the token's vertex and the weight of each edge.
-    Graph(Graph),
+pub struct VectorRules {
+    pub variables: usize,
+    /// Which vectors are positions, unless all are.
+    pub domain: Option<Formula>,
+    /// If set, entry 0 is the place of a token, and is below this.
+    pub places: Option<usize>,
+    pub moves: Vec<Rule>,
 }
 
-/// An undirected graph whose vertices are numbered from 0. Edge `i` has the weight `w(i+1)`.
+/// A way to move. Its parameters are numbered after the position.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Graph {
-    pub vertices: usize,
-    pub edges: Vec<(usize, usize)>,
-}
-
-/// A way to move. It is legal when it leaves no entry negative.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Move {
-    /// Subtract this vector. A negative entry adds.
-    Subtract(Vec<i64>),
-    /// Subtract any positive multiple of this vector.
-    Multiple(Vec<i64>),
-    /// Subtract any amounts from the entries with these indices, and at least 1 in all.
-    AnyFrom(Vec<usize>),
-    /// With the token (entry 0) at `from`, move it to `to` and lower the entry with index `weight` by any amount.
-    Edge {
-        /// The vertex that the token leaves.
-        from: usize,
-        /// The vertex that the token reaches.
-        to: usize,
-        /// The index in the position of the edge's weight.
-        weight: usize,
-    },
+pub struct Rule {
+    pub parameters: usize,
+    /// Where the token must be.
+    pub place: Option<usize>,
+    /// Each must be at least 0. Together they imply that the parameters and the new entries are natural numbers.
+    pub bounds: Vec<Linear>,
+    /// What else must hold, if anything. It includes that the move lands in the domain.
+    pub condition: Option<Formula>,
+    /// New values for some entries, which all change at once.
+    pub updates: BTreeMap<usize, Linear>,
+    /// If known: inequalities that hold at just the positions where some parameters are legal, the token aside.
+    pub playable: Option<Vec<Linear>>,
 }
 
 impl Game {
-    /// Heap games are misère and others normal, unless `convention` says otherwise.
-    pub fn new(name: String, kind: Kind, convention: Option<Convention>) -> Self {
-        let usual = if matches!(kind, Kind::Heap(_)) { Convention::Misere } else { Convention::Normal };
-        Self { name, kind, convention: convention.unwrap_or(usual) }
-    }
-
-    /// Whether the two have the same rules and convention, whatever they are called.
-    pub fn plays_like(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.convention == other.convention
-    }
-
-    /// The name that reports call the game by.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Whether the game is played as normal or as misère.
-    pub fn convention(&self) -> Convention {
-        self.convention
-    }
-
-    /// The family of all the game's variables. A heap game has none.
-    pub fn default_family(&self) -> Option<Family> {
-        match &self.kind {
-            Kind::Heap(_) => None,
-            Kind::Vector { heaps, .. } => Some(Family::new(1..=*heaps as u32)),
-            Kind::Graph(graph) => Some(Family::new(1..=graph.edges.len() as u32)),
-        }
-    }
-
-    /// Whether a position counts the heaps of each size.
-    pub fn is_heap_game(&self) -> bool {
-        matches!(self.kind, Kind::Heap(_))
-    }
-
-    /// The number of vertices that the token can be on, in a graph game.
-    pub fn token_places(&self) -> Option<usize> {
-        match &self.kind {
-            Kind::Graph(graph) => Some(graph.vertices),
-            _ => None,
-        }
-    }
-
-    /// The names of the entries of a position of `family`.
-    pub fn variables(&self, family: &Family) -> Vec<String> {
-        let letter = match self.kind {
-            Kind::Heap(_) => 'n',
-            Kind::Vector { .. } => 'x',
-            Kind::Graph(_) => 'w',
-        };
-        let token = self.token_places().map(|_| "at".to_owned());
-        token.into_iter().chain(family.members().iter().map(|member| format!("{letter}{member}"))).collect()
-    }
-
-    /// The smallest family that holds `family` and that no move leaves.
-    pub fn closure(&self, family: &Family) -> Family {
-        let mut members: BTreeSet<u32> = family.members().iter().copied().collect();
-        let mut fresh = family.members().to_vec();
-        while let Some(member) = fresh.pop() {
-            fresh.extend(self.created_from(member).into_iter().filter(|&created| members.insert(created)));
-        }
-        Family::new(members)
-    }
-
-    /// Whether no move leaves `family`.
-    pub fn is_closed(&self, family: &Family) -> bool {
-        self.closure(family) == *family
-    }
-
-    /// The members that may grow when a move lowers `member`.
-    fn created_from(&self, member: u32) -> Vec<u32> {
-        match &self.kind {
-            Kind::Heap(rules) => rules.options(member).concat(),
-            Kind::Vector { moves, .. } => (moves.iter().filter_map(Move::vector))
-                .filter(|vector| vector[member as usize - 1] > 0)
-                .flat_map(|vector| (1..).zip(vector).filter(|&(_, &entry)| entry < 0).map(|(heap, _)| heap))
-                .collect(),
-            Kind::Graph(_) => Vec::new(),
-        }
-    }
-
-    /// The moves on positions of `closed`, which must be its own closure.
-    pub fn moves(&self, closed: &Family) -> Vec<Move> {
-        let members = closed.members();
-        match &self.kind {
-            Kind::Heap(rules) => (members.iter())
-                .flat_map(|&heap| rules.options(heap).into_iter().map(move |left| heap_move(members, heap, &left)))
-                .collect(),
-            Kind::Vector { moves, .. } => moves.iter().filter_map(|each| each.within(closed)).collect(),
-            Kind::Graph(graph) => (members.iter().map(|&edge| graph.edges[edge as usize - 1]).zip(1..))
+    /// The moves on positions of `closed`, which no move may leave.
+    ///
+    /// # Panics
+    /// If the game is not [well formed](Kind::is_well_formed).
+    pub fn rules(&self, closed: &Family) -> Rules<'_> {
+        let variables = self.token_entries() + closed.members().len();
+        let moves = match &self.kind {
+            Kind::Heap(rules) => return Rules::Heap(rules),
+            Kind::Vector { moves, .. } => {
+                moves.iter().filter_map(|each| Some(each.within(closed)?.lowered(variables))).collect()
+            }
+            Kind::Graph(graph) => (closed.members().iter().map(|&edge| graph.edges[edge as usize - 1]).zip(1..))
                 .flat_map(|((a, b), weight)| [(a, b), (b, a)].map(|(from, to)| Move::Edge { from, to, weight }))
+                .map(|each| each.lowered(variables))
                 .collect(),
+            Kind::Written(rules) => {
+                rules.moves.iter().map(|each| rules.lowered(each).expect("the game is well formed")).collect()
+            }
+        };
+        Rules::Vector(VectorRules { variables, domain: self.domain(closed), places: self.token_places(), moves })
+    }
+}
+
+impl Kind {
+    /// Whether the rules speak only of heaps, vertices and variables that exist, in numbers that a formula can hold.
+    pub fn is_well_formed(&self) -> bool {
+        match self {
+            Self::Heap(_) => true,
+            Self::Vector { heaps, moves } => moves.iter().all(|each| match each {
+                Move::Subtract(vector) | Move::Multiple(vector) => vector.len() == *heaps,
+                Move::AnyFrom(chosen) => chosen.is_sorted_by(|a, b| a < b) && chosen.iter().all(|heap| heap < heaps),
+                Move::Edge { .. } => false,
+            }),
+            Self::Graph(graph) => graph.edges.iter().all(|&(from, to)| from.max(to) < graph.vertices),
+            Self::Written(rules) => {
+                [&rules.domain, &rules.terminal].iter().all(|formula| formula.is_over(rules.variables.len()))
+                    && rules.moves.iter().all(|each| rules.lowered(each).is_some())
+            }
         }
     }
 }
 
-fn heap_move(sizes: &[u32], heap: u32, left: &[u32]) -> Move {
-    let taken = |size: u32| i64::from(size == heap) - left.iter().filter(|&&part| part == size).count() as i64;
-    Move::Subtract(sizes.iter().map(|&size| taken(size)).collect())
+impl WrittenRules {
+    fn lowered(&self, WrittenMove { choose, when, set }: &WrittenMove) -> Option<Rule> {
+        let (variables, all) = (self.variables.len(), self.variables.len() + choose.len());
+        let is_known = when.is_over(all) && set.iter().all(|(&entry, value)| entry < variables && value.is_over(all));
+        let mut builder = Builder::default();
+        let ended = builder.import(&self.terminal);
+        let parts = [builder.import(when), builder.not(ended), builder.import_at(&self.domain, set)?];
+        let root = builder.and(parts);
+        is_known.then(|| Rule {
+            parameters: choose.len(),
+            place: None,
+            bounds: (variables..all).map(Linear::variable).chain(set.values().cloned()).collect(),
+            condition: Some(builder.finish(root)).filter(|condition| *condition != Formula::constant(true)),
+            updates: set.clone(),
+            playable: None,
+        })
+    }
 }
 
 impl Move {
-    pub fn vector(&self) -> Option<&[i64]> {
-        match self {
-            Self::Subtract(vector) | Self::Multiple(vector) => Some(vector),
-            _ => None,
-        }
+    /// Certificates number the bounds, so their order is part of the format.
+    fn lowered(&self, variables: usize) -> Rule {
+        let (amount, less) =
+            (Linear::variable(variables), |entry, by: &Linear| Linear::variable(entry).plus_times(-1, by));
+        let taking = |vector: &[i64], times: &Linear| {
+            let taken = vector.iter().enumerate().filter(|&(_, &taken)| taken != 0);
+            taken.map(|(entry, &taken)| (entry, less(entry, &times.times(taken)))).collect::<BTreeMap<_, _>>()
+        };
+        let at_least_one = vec![amount.clone().plus(-1)];
+        let (parameters, mut bounds, updates) = match self {
+            Self::Subtract(vector) => (0, vec![Linear::number(0)], taking(vector, &Linear::number(1))),
+            Self::Multiple(vector) => (1, at_least_one, taking(vector, &amount)),
+            &Self::Edge { to, weight, .. } => {
+                (1, at_least_one, [(0, Linear::number(to)), (weight, less(weight, &amount))].into())
+            }
+            Self::AnyFrom(heaps) => {
+                let amounts = || variables..variables + heaps.len();
+                let bounds = amounts().map(Linear::variable).chain([some_of(amounts())]);
+                let updates = heaps.iter().zip(amounts()).map(|(&heap, by)| (heap, less(heap, &Linear::variable(by))));
+                (heaps.len(), bounds.collect(), updates.collect())
+            }
+        };
+        bounds.extend(updates.values().cloned());
+        let once = [(variables, Linear::number(1))].into();
+        let playable = match self {
+            Self::AnyFrom(heaps) => vec![some_of(heaps.iter().copied())],
+            Self::Subtract(_) | Self::Multiple(_) | Self::Edge { .. } => {
+                bounds.iter().map(|bound| bound.substitute(&once)).collect()
+            }
+        };
+        let place = if let Self::Edge { from, .. } = *self { Some(from) } else { None };
+        Rule { parameters, place, bounds, condition: None, updates, playable: Some(playable) }
     }
 
     /// This move of a vector game on the heaps in `closed`, unless it needs another heap.
-    fn within(&self, closed: &Family) -> Option<Self> {
+    pub(super) fn within(&self, closed: &Family) -> Option<Self> {
         let restrict = |vector: &[i64]| {
             let possible = (1..).zip(vector).all(|(heap, &entry)| entry == 0 || closed.index_of(heap).is_some());
             possible.then(|| closed.members().iter().map(|&heap| vector[heap as usize - 1]).collect())
@@ -179,4 +154,9 @@ impl Move {
             Self::Edge { .. } => None,
         }
     }
+}
+
+/// The statement that these variables add up to at least 1.
+fn some_of(variables: impl Iterator<Item = usize>) -> Linear {
+    Linear::from_terms(variables.map(|variable| (variable, 1))).plus(-1)
 }

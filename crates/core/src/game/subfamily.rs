@@ -44,6 +44,12 @@ impl Split {
         Pattern { residues: vec![None; self.moduli.len()] }
     }
 
+    /// Whether `pattern` has a possible residue, or none, for each variable.
+    pub fn has(&self, pattern: &Pattern) -> bool {
+        let is_possible = |(residue, &modulus): (&Option<u8>, &u8)| residue.unwrap_or(0) < modulus;
+        pattern.residues.len() == self.moduli.len() && pattern.residues.iter().zip(&self.moduli).all(is_possible)
+    }
+
     /// The number of subfamilies in `pattern`.
     pub fn count(&self, pattern: &Pattern) -> UBig {
         let free = self.moduli.iter().zip(&pattern.residues).filter(|(_, residue)| residue.is_none());

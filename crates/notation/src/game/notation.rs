@@ -82,6 +82,7 @@ pub impl Game {
             Kind::Heap(_) => "heap size",
             Kind::Vector { .. } => "heap",
             Kind::Graph(_) => "edge",
+            Kind::Written(_) => "variable",
         }
     }
 

@@ -31,7 +31,16 @@ fn by_cases(case: &Case) -> Result<Certificate, Vec<Vec<u64>>> {
         }
     }
     let (family, formula) = (case.family.clone(), case.formula.clone());
-    Ok(Certificate { family, periodic: None, formula, weights: Vec::new(), witnesses: Vec::new(), proofs })
+    Ok(Certificate {
+        family,
+        periodic: None,
+        formula,
+        weights: Vec::new(),
+        ranking: Vec::new(),
+        quotients: Vec::new(),
+        witnesses: Vec::new(),
+        proofs,
+    })
 }
 
 /// `formula` with parities in the place of its other congruences.
@@ -86,7 +95,7 @@ fn random_formulas_have_true_points_or_proofs_that_fit_no_formula_with_a_point()
             Answer::Empty(proof) => Corollary { proof },
         };
         let accepts = |formula: &Formula, proof: &Corollary| {
-            theorem.check_corollary(&whole_claim(&theorem, formula.clone()), proof, &budget)
+            theorem.check_corollary(&whole_claim(&theorem, formula.clone()), proof, &budget).map(drop)
         };
         assert!(!has_point(&formula));
         assert_eq!(accepts(&formula, &proof), Ok(()), "{formula:?}");

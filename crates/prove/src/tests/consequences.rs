@@ -58,7 +58,7 @@ fn a_claim_about_one_subfamily_is_decided_against_the_closure() {
     let (right, wrong) = (claim("n2 + n4 >= 1"), claim("n2 >= 1"));
     let Verdict::Proved(corollary) = agreement(&theorem, &right, &budget) else { panic!("not proved") };
     let corollary = Corollary::from_text(&corollary.to_text()).unwrap();
-    assert_eq!(theorem.check_corollary(&right, &corollary, &budget), Ok(()));
+    assert_eq!(theorem.check_corollary(&right, &corollary, &budget).unwrap().statement(), &right);
     assert!(theorem.check_corollary(&wrong, &corollary, &budget).is_err());
     assert!(matches!(agreement(&theorem, &wrong, &budget), Verdict::Refuted(positions) if positions[0] == [0, 2]));
 }
@@ -69,8 +69,11 @@ fn reductions_hold_only_as_far_as_they_are_true() {
     let pairs: [(&[u32], &[u32], u32); 4] = [(&[1, 1], &[], 12), (&[3], &[1], 12), (&[4], &[2], 12), (&[8], &[6], 0)];
     for (from, to, up_to) in pairs {
         let Verdict::Proved(proof) = reduction(&theorem, from, to, up_to, &budget) else { panic!("{from:?}") };
-        assert_eq!(theorem.check_reduction(from, to, up_to, &proof, &budget), Ok(()));
-        assert!(theorem.check_reduction(&[8], &[6], 12, &proof, &budget).is_err());
+        assert_eq!(
+            theorem.check_reduction(&super::reduction_proof(from, to, up_to, &proof), &budget).map(drop),
+            Ok(())
+        );
+        assert!(theorem.check_reduction(&super::reduction_proof(&[8], &[6], 12, &proof), &budget).is_err());
     }
     assert!(matches!(reduction(&theorem, &[8], &[6], 12, &budget), Verdict::Refuted(_)));
 }

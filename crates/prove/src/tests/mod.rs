@@ -7,7 +7,7 @@ mod known;
 mod random;
 mod rejections;
 
-use nimstrata_check::{Certificate, Theorem, check};
+use nimstrata_check::{Certificate, Corollary, ReductionProof, Theorem, check};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Convention, Family, Game};
@@ -63,4 +63,8 @@ impl Case {
 fn named(spec: &str, convention: Option<Convention>) -> Game {
     let game = nimstrata_notation::game::built_in(spec).unwrap().game;
     Game { convention: convention.unwrap_or(game.convention), ..game }
+}
+
+fn reduction_proof(from: &[u32], to: &[u32], up_to: u32, corollary: &Corollary) -> ReductionProof {
+    ReductionProof { from: from.to_vec(), to: to.to_vec(), up_to, proof: Some(corollary.proof.clone()) }
 }

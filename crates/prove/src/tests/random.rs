@@ -77,7 +77,11 @@ fn both_methods_find_true_points_or_proofs_that_check() {
                     empty += 1;
                     assert!(!small_points(variables, 5).any(|point| formula.holds(&point)), "{shown}");
                     let claim = whole_claim(&theorem, formula.clone());
-                    assert_eq!(theorem.check_corollary(&claim, &Corollary { proof }, &budget), Ok(()), "{shown}");
+                    assert_eq!(
+                        theorem.check_corollary(&claim, &Corollary { proof }, &budget).map(drop),
+                        Ok(()),
+                        "{shown}"
+                    );
                 }
                 Err(reason) => {
                     println!("{reason}: {shown}");

@@ -33,7 +33,7 @@ fn two_heap_nim() -> Case {
 pub fn emptiness(formula: &str, proof: Proof) -> Result<(), Rejection> {
     let theorem = nothing_is_p(2);
     let claim = whole_claim(&theorem, theorem.game().parse_formula(theorem.family(), formula).unwrap());
-    theorem.check_corollary(&claim, &Corollary { proof }, &Budget::unlimited())
+    theorem.check_corollary(&claim, &Corollary { proof }, &Budget::unlimited()).map(drop)
 }
 
 fn diagram(axes: &[(&str, u32)], tactics: impl IntoIterator<Item = Tactic>) -> Proof {
@@ -186,7 +186,10 @@ fn quotients_must_exist() {
 fn a_corollary_must_stay_within_its_theorem() {
     let (theorem, budget) = (beans(BEANS).theorem(), Budget::unlimited());
     let corollary = Corollary { proof: diagram(&[], []) };
-    assert_eq!(theorem.check_reduction(&[5], &[1], 4, &corollary, &budget), Err(Rejection::NotCovered));
+    assert_eq!(
+        theorem.check_reduction(&super::reduction_proof(&[5], &[1], 4, &corollary), &budget),
+        Err(Rejection::NotCovered)
+    );
     let wider = whole_claim(&nothing_is_p(5), Formula::constant(false));
     assert_eq!(theorem.check_corollary(&wider, &corollary, &budget), Err(Rejection::NotCovered));
 }
