@@ -61,5 +61,5 @@ fn next_text(input: &mut impl BufRead) -> io::Result<Option<String>> {
     if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
         input.read_to_end(&mut bytes)?;
     }
-    Ok((!bytes.is_empty()).then(|| text::decode(bytes)))
+    Ok((!bytes.is_empty()).then(|| text::decode(&bytes)))
 }

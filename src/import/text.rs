@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use itertools::Itertools;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_notation::text::{is_blank, is_minus};
 
@@ -24,7 +24,7 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<String, InputError> {
     if stated > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
         return Err(InputError::new(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
     }
-    let text = decode(bytes);
+    let text = decode(&bytes);
     if text.contains('\0') {
         return Err(InputError::new(format!("{} is not a text file", path.display()))
             .with_help("save it as plain text, or as CSV if it is a spreadsheet"));
@@ -33,38 +33,24 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<String, InputError> {
 }
 
 /// Decodes UTF-8, UTF-16 or Windows-1252. The result has no byte-order mark, and its lines end in `\n`.
-pub fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect_vec())
-    };
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|bad| bad.as_bytes().iter().map(windows_1252).collect()),
-    };
-    normalize(text)
+pub fn decode(bytes: &[u8]) -> String {
+    normalize(&unmarked(bytes).decode(bytes).0)
+}
+
+/// The encoding of a text that starts with these bytes, unless it has a byte-order mark.
+fn unmarked(start: &[u8]) -> &'static Encoding {
+    match start {
+        [1..=0xFF, 0, ..] => UTF_16LE,
+        [0, 1..=0xFF, ..] => UTF_16BE,
+        _ if str::from_utf8(start).is_err_and(|fault| fault.error_len().is_some()) => WINDOWS_1252,
+        _ => UTF_8,
+    }
 }
 
 /// Drops a byte-order mark and a final Ctrl-Z, and ends every line in `\n`.
-pub fn normalize(text: String) -> String {
+pub fn normalize(text: &str) -> String {
     let bare = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
-    if bare.len() == text.len() && !text.contains('\r') {
-        return text;
-    }
     bare.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn windows_1252(&byte: &u8) -> char {
-    match byte {
-        0x85 => '…',
-        0x91 => '‘',
-        0x92 => '’',
-        0x93 => '“',
-        0x94 => '”',
-        0x96 => '–',
-        0x97 => '—',
-        _ => char::from(byte),
-    }
 }
 
 /// TOML with what a word processor or a paper put in place of quotes, minus signs and spaces mended, outside strings.
@@ -97,7 +83,7 @@ pub fn plain_toml(text: &str) -> String {
             _ => character,
         }
     };
-    normalize(text.to_owned()).chars().map(&mut mend).collect()
+    normalize(text).chars().map(&mut mend).collect()
 }
 
 #[cfg(test)]
@@ -115,7 +101,7 @@ mod tests {
             utf16(u16::to_be_bytes),
         ];
         for bytes in saved {
-            assert_eq!(decode(bytes), "misère\n–1");
+            assert_eq!(decode(&bytes), "misère\n–1");
         }
     }
 }

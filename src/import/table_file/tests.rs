@@ -6,7 +6,7 @@ use crate::import::text;
 const CLEAN: &str = "a,b,outcome\n0,3,P\n-2,5,N\n7,1,N\n";
 
 fn read(text: &str, label: Option<&str>) -> Result<TableFile, InputError> {
-    delimited::parse(&text::decode(text.into()), label)?.interpret(label)
+    delimited::parse(&text::normalize(text), label)?.interpret(label)
 }
 
 fn refusal(text: &str) -> String {

@@ -40,7 +40,7 @@ pub struct Region {
 impl Region {
     /// `written` holds what the run wrote under this name, oldest first. There are several only after a crash.
     pub fn new(path: PathBuf, bytes: &[u8], written: &[&str], frame: &Discovery) -> Self {
-        let text = crate::import::text::decode(bytes.to_vec());
+        let text = crate::import::text::decode(bytes);
         let same = written.iter().find(|&&written| written == text).map(|written| (written, Touch::Untouched));
         let alike = || written.iter().find(|written| substance(written).eq(substance(&text)));
         let (base, touch) = same.or_else(|| Some((alike()?, Touch::Annotated))).unzip();

@@ -51,7 +51,7 @@ impl RegionFile {
 
     /// Reads the text of a region file.
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        Self::parse_in(Path::new(""), &text::normalize(text.to_owned()))
+        Self::parse_in(Path::new(""), &text::normalize(text))
     }
 
     fn parse_in(folder: &Path, text: &str) -> Result<Self, InputError> {
