@@ -6,10 +6,11 @@
 //! | step | command | here |
 //! |---|---|---|
 //! | name a game | `GAME` | [`Game::parse`], or [`Game::from_rules`] and [`Game::from_moves`] for one's own |
-//! | tabulate | `table`, `outcome` | [`Table`] |
-//! | describe and prove | `discover` | [`Discover`] |
-//! | read the results | `status`, `show`, `verify`, `report` | [`Run`] |
-//! | test a description | `check`, `prove` | [`Claim`] |
+//! | tabulate | `table`, `grundy` | [`Table`], [`Tabulate`], [`Game::grundy_sequence`] |
+//! | ask who wins | `outcome` | [`Oracle`] |
+//! | describe and prove | `discover`, `rerun`, `fit`, `batch` | [`Discover`], [`Rerun`], [`Fit`], [`Batch`] |
+//! | read the results | `status`, `show`, `verify`, `report`, `export` | [`Run`] |
+//! | test a description | `check`, `prove` | [`Claim`], [`Run::check`], [`Run::prove`] |
 //!
 //! ```
 //! use nimstrata::{Bound, Budget, Claim, Decision, Discover, Ending, Game, Outcome, Run, Status, Table};
@@ -43,6 +44,9 @@
 
 #![warn(missing_docs, unnameable_types)]
 
+// The command line names this crate as any other program does.
+extern crate self as nimstrata;
+
 mod api;
 mod batch;
 mod claim;
@@ -54,15 +58,15 @@ mod report;
 mod search;
 mod store;
 
-pub use api::{
-    Budget, Claim, Convention, Counterexample, Decision, Description, Discover, Family, Game, Rules, Run, Table,
-    TableError,
-};
+pub use api::*;
+pub use claim::Solver;
+pub use model::units::Shard;
 pub use model::{Event, RunError, Status};
 pub use nimstrata_core::budget::Stop;
 pub use nimstrata_core::error::InputError;
-pub use nimstrata_core::game::{Move, Outcome};
+pub use nimstrata_core::game::Outcome;
 pub use nimstrata_table::Bound;
+pub use report::export::Format;
 pub use search::Ending;
 
 #[doc(hidden)]

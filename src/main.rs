@@ -1,5 +1,7 @@
 //! The `nimstrata` command.
 
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    nimstrata::command_line()
+    cli::main()
 }

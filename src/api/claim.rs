@@ -1,17 +1,26 @@
 //! Testing a description of one's own.
 
-use nimstrata_core::error::InputError;
-use nimstrata_core::game::{Outcome, Split};
+use std::path::{Path, PathBuf};
 
-use super::{Budget, Family, Game};
-use crate::claim::{self, Refutation, Statement};
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Outcome, Split};
+use nimstrata_notation::game::{PositionText, SplitText};
+
+use super::{Budget, Family, Game, Verdict};
+use crate::claim::{self, Query, Refutation, Statement};
 use crate::model::RunError;
+use crate::report::terminal;
+use crate::search;
 use crate::store::Tables;
+use crate::store::folder::{Folder, Topic};
+use crate::store::region_file::RegionFile;
 
 /// The statement that a formula holds at exactly the P positions of a family, or of some of its subfamilies.
 #[derive(Clone, Debug)]
 pub struct Claim {
     statement: Statement,
+    /// The run that it belongs to, whose theorem may decide it.
+    run: Option<PathBuf>,
 }
 
 /// A position whose true outcome is not the claimed one.
@@ -40,9 +49,38 @@ impl Claim {
     /// # Errors
     /// It is not a formula in the family's variables.
     pub fn new(game: &Game, family: &Family, formula: &str) -> Result<Self, InputError> {
-        Ok(Self {
-            statement: Statement::parse(&game.0, &family.0, Split::by_parity(&game.0, &family.0), None, formula)?,
-        })
+        let split = Split::by_parity(&game.0, &family.0);
+        Ok(Self { statement: Statement::parse(&game.0, &family.0, split, formula)?, run: None })
+    }
+
+    /// Like [`Self::new`], with the family and the moduli as [`Discover`](super::Discover) takes them.
+    pub fn of(game: &Game, family: Option<&str>, moduli: &[String], formula: &str) -> Result<Self, InputError> {
+        let family = game.chosen_family(family)?.ok_or_else(no_last_heap)?;
+        let split = (!moduli.is_empty()).then(|| Split::parse_moduli(&game.0, &family, moduli)).transpose()?;
+        let split = split.unwrap_or_else(|| Split::by_parity(&game.0, &family));
+        Ok(Self { statement: Statement::parse(&game.0, &family, split, formula)?, run: None })
+    }
+
+    /// Reads `formula` as a claim about the game and the family of the run in `root`.
+    pub fn about_run(root: impl AsRef<Path>, formula: &str) -> Result<Self, RunError> {
+        let frame = match Folder::open(root.as_ref())?.topic() {
+            Topic::AllHeaps { .. } => return Err(no_last_heap().into()),
+            topic => topic.frame(None),
+        };
+        let ((game, family), run) = (frame.rules()?, Some(root.as_ref().to_owned()));
+        Ok(Self { statement: Statement::parse(game, family, frame.split.clone(), formula)?, run })
+    }
+
+    /// What a region file claims.
+    pub fn read(file: impl AsRef<Path>) -> Result<Self, InputError> {
+        let run = file.as_ref().canonicalize().ok().and_then(|path| Some(path.parent()?.parent()?.to_owned()));
+        Ok(Self { statement: Statement::of_file(RegionFile::read(file.as_ref())?)?, run })
+    }
+
+    /// Narrows the claim to the positions of a graph game with the token on `vertex`.
+    pub fn token_at(mut self, vertex: u64) -> Result<Self, InputError> {
+        self.statement.start = Some(self.statement.game.vertex(vertex)? as u64);
+        Ok(self)
     }
 
     /// Narrows the claim to the subfamilies `parity`: a digit for each variable, 1 for odd, `*` for either.
@@ -58,9 +96,12 @@ impl Claim {
     /// # Errors
     /// The table is past a stated limit, or `budget` ran out.
     pub fn check(&self, max_size: u64, budget: &Budget) -> Result<Option<Counterexample>, RunError> {
-        let mut comparisons =
-            claim::compare(std::slice::from_ref(&self.statement), Some(max_size), &Tables::in_memory(), &budget.0)?;
-        Ok(comparisons.remove(0).counterexample.map(|found| Counterexample { found }))
+        Ok(self.comparison(Some(max_size), budget)?.counterexample.map(|found| Counterexample { found }))
+    }
+
+    /// Like [`Self::check`], in the words of the command. `None` is a modest amount of data.
+    pub fn compare(&self, max_size: Option<u64>, budget: &Budget) -> Result<Verdict, RunError> {
+        Ok(Verdict::settled_if(terminal::comparison(&self.statement, &self.comparison(max_size, budget)?)))
     }
 
     /// Decides the claim for every position, as `nimstrata prove` does.
@@ -68,13 +109,35 @@ impl Claim {
     /// # Errors
     /// `budget` ran out.
     pub fn prove(&self, budget: &Budget) -> Result<Decision, RunError> {
-        Ok(match claim::decide(&self.statement, None, &Tables::in_memory(), &budget.0, &|_| {})? {
+        Ok(match self.decision(budget)? {
             claim::Decision::Proved { .. } => Decision::Proved,
             claim::Decision::Refuted(Refutation::Counterexample(found)) => Decision::Refuted(Counterexample { found }),
             claim::Decision::Refuted(Refutation::BrokenStep { position, .. }) => Decision::BreaksInduction(position),
             claim::Decision::Undecided(reason) => Decision::Undecided(reason),
         })
     }
+
+    /// Like [`Self::prove`], in the words of the command.
+    pub fn decide(&self, budget: &Budget) -> Result<Verdict, RunError> {
+        let decision = self.decision(budget)?;
+        let verdict = Verdict::settled_if(terminal::decision(&self.statement, &decision));
+        Ok(verdict.with_query(Query::of_claim(&self.statement, &decision)))
+    }
+
+    fn comparison(&self, max_size: Option<u64>, budget: &Budget) -> Result<claim::Comparison, RunError> {
+        let (statements, events) = (std::slice::from_ref(&self.statement), &budget.events());
+        Ok(claim::compare(statements, max_size, &Tables::in_memory().reporting_to(events), &budget.0)?.remove(0))
+    }
+
+    fn decision(&self, budget: &Budget) -> Result<claim::Decision, RunError> {
+        let known = self.run.as_ref().and_then(|root| search::load(root, &budget.0, &|_| {}).ok()?.theorem);
+        claim::decide(&self.statement, known.as_deref(), &Tables::in_memory(), &budget.0, &budget.events())
+    }
+}
+
+fn no_last_heap() -> InputError {
+    InputError::new("a --claim needs a family with a last heap")
+        .with_help("for all heap sizes, write a region file with a `periodic:` line")
 }
 
 impl Counterexample {

@@ -3,16 +3,25 @@
 use std::fmt;
 use std::str::FromStr;
 
-use nimstrata_core::error::InputError;
-use nimstrata_core::game::{self as inner, Move, Outcome};
-use nimstrata_notation::game::{PositionText, parse_convention};
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{self as inner, Outcome};
+use nimstrata_notation::game::{FamilyChoice, PositionText, parse_convention};
 
-use super::Rules;
+use super::{Budget, Move, Rules, Verdict};
 use crate::import::{GameFile, load_game, own_rules};
+use crate::model::RunError;
+use crate::outcome;
 
 /// An impartial game and the convention that it is played under.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game(pub(crate) inner::Game);
+#[derive(Clone, Debug, Eq)]
+pub struct Game(pub(crate) inner::Game, pub(super) Start);
+
+/// Where a game's file says that play starts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Start {
+    pub token: Option<u64>,
+    weights: Option<Vec<u64>>,
+}
 
 /// The heap sizes that may occur; in other games, the heaps or edges (numbered from 1) that may be non-zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,22 +41,24 @@ impl Game {
     /// The game that `spec` names: `beans`, an octal code, `graph:C4`, `circular-nim:5,2`, `slow-nim:4,2`, `nim:3`,
     /// `wythoff` or the path of a file. Heap games are misère and others normal, unless `convention` or the file says.
     pub fn parse(spec: &str, convention: Option<Convention>) -> Result<Self, InputError> {
-        Ok(Self(load_game(spec, convention.map(Convention::inner))?.game))
+        let setup = load_game(spec, convention.map(Convention::inner))?;
+        Ok(Self(setup.game, Start { token: setup.start.map(|vertex| vertex as u64), weights: setup.weights }))
     }
 
     /// The heap game with these rules. They are read once, so the game can be saved with a run and its proofs.
     pub fn from_rules(name: &str, rules: &impl Rules, convention: Convention) -> Result<Self, InputError> {
-        own_rules::heap_game(name, rules.largest_heap(), |heap| rules.options(heap), convention.inner()).map(Self)
+        own_rules::heap_game(name, rules.largest_heap(), |heap| rules.options(heap), convention.inner()).map(Self::of)
     }
 
     /// The game on a fixed number of `heaps` with these moves, none of which may be a [`Move::Edge`].
     pub fn from_moves(name: &str, heaps: usize, moves: Vec<Move>, convention: Convention) -> Result<Self, InputError> {
-        own_rules::vector_game(name, heaps, moves, convention.inner()).map(Self)
+        own_rules::vector_game(name, heaps, moves.into_iter().map(Move::inner).collect(), convention.inner())
+            .map(Self::of)
     }
 
     /// Reads the text of a game file. It never refers to another file.
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
-        inner::Game::from_toml(text).map(Self)
+        inner::Game::from_toml(text).map(Self::of)
     }
 
     /// A game file that [`Game::from_toml`] reads back as this game.
@@ -90,6 +101,44 @@ impl Game {
     /// A position of `family` as text that [`Game::parse_position`] reads back.
     pub fn show_position(&self, family: &Family, position: &[u64]) -> String {
         self.0.show_position(&family.0, position)
+    }
+
+    /// In a graph game, the weights that its file gives, or else `unit`.
+    pub fn starting_position(&self) -> Option<String> {
+        let weights = self.1.weights.as_ref().map_or("unit".to_owned(), |weights| itertools::join(weights, ","));
+        self.0.token_places().map(|_| weights)
+    }
+
+    /// Fails unless this is a graph game with that vertex.
+    pub fn check_vertex(&self, vertex: u64) -> Result<(), InputError> {
+        self.0.vertex(vertex).map(drop)
+    }
+
+    /// What `grundy` does: the values of a heap game to the heap `last`. It is settled if their period is proved.
+    pub fn grundy_sequence(&self, last: Option<u64>, budget: &Budget) -> Result<Verdict, RunError> {
+        outcome::grundy_sequence(&self.0, last, &budget.0).map(|(text, ending)| Verdict::new(text, ending))
+    }
+
+    fn of(game: inner::Game) -> Self {
+        Self(game, Start::default())
+    }
+
+    /// The family that `text` names, by default that of all the variables. `None` is every heap size.
+    pub(super) fn chosen_family(&self, text: Option<&str>) -> Result<Option<inner::Family>, InputError> {
+        match text.map(|text| self.0.parse_family_choice(text)).transpose()? {
+            Some(FamilyChoice::Listed(family)) => Ok(Some(family)),
+            Some(FamilyChoice::AllHeaps) => Ok(None),
+            None => self.0.default_family().map(Some).ok_or_else(|| {
+                InputError::new(format!("{} is a heap game, so it needs a family", self.name()))
+                    .with_help("name the heap sizes, as in --family 1..8 or --family 2.6.10")
+            }),
+        }
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
     }
 }
 

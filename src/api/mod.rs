@@ -1,15 +1,35 @@
-//! The public API. Its types wrap those of the inner crates, so that only what is listed here is promised.
+//! The public API, and the only door of the command line. Its types wrap those of the inner crates, so that only what
+//! is listed here is promised.
 
+mod batch;
 mod budget;
 mod claim;
+mod discover;
+mod explain;
+mod fit;
 mod game;
+mod machine;
+mod oracle;
+mod rerun;
 mod rules;
 mod run;
 mod table;
+mod tabulate;
+mod verdict;
+mod view;
 
+pub use batch::Batch;
 pub use budget::Budget;
 pub use claim::{Claim, Counterexample, Decision};
+pub use discover::Discover;
+pub use explain::explain;
+pub use fit::Fit;
 pub use game::{Convention, Family, Game};
-pub use rules::Rules;
-pub use run::{Description, Discover, Run};
+pub use oracle::{Answer, Oracle, Unanswered};
+pub use rerun::Rerun;
+pub use rules::{Move, Rules};
+pub use run::{Description, Run};
 pub use table::{Table, TableError};
+pub use tabulate::Tabulate;
+pub use verdict::Verdict;
+pub use view::View;

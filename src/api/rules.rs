@@ -1,5 +1,7 @@
 //! A heap game of one's own.
 
+use nimstrata_core::game;
+
 /// The rules of a game in which a move replaces one heap by smaller heaps.
 ///
 /// ```
@@ -31,4 +33,36 @@ pub trait Rules {
 
     /// What a move in `heap` can leave in its place: for each move, the sizes of the heaps that remain.
     fn options(&self, heap: u32) -> Vec<Vec<u32>>;
+}
+
+/// A way to move in a game on a fixed number of heaps. It is legal when it leaves no entry negative.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Move {
+    /// Subtract this vector. A negative entry adds.
+    Subtract(Vec<i64>),
+    /// Subtract any positive multiple of this vector.
+    Multiple(Vec<i64>),
+    /// Subtract any amounts from the entries with these indices, and at least 1 in all.
+    AnyFrom(Vec<usize>),
+    /// With the token (entry 0) at `from`, move it to `to` and lower the entry with index `weight` by any amount.
+    Edge {
+        /// The vertex that the token leaves.
+        from: usize,
+        /// The vertex that the token reaches.
+        to: usize,
+        /// The index in the position of the edge's weight.
+        weight: usize,
+    },
+}
+
+impl Move {
+    pub(super) fn inner(self) -> game::Move {
+        match self {
+            Self::Subtract(vector) => game::Move::Subtract(vector),
+            Self::Multiple(vector) => game::Move::Multiple(vector),
+            Self::AnyFrom(entries) => game::Move::AnyFrom(entries),
+            Self::Edge { from, to, weight } => game::Move::Edge { from, to, weight },
+        }
+    }
 }

@@ -1,66 +1,20 @@
-//! Making, resuming and reading a run folder.
+//! Reading a run folder, and the commands that test one as it stands.
 
 use std::path::{Path, PathBuf};
 
+use nimstrata_core::error::InputError;
 use nimstrata_core::game::{Outcome, Split, p_if};
 use nimstrata_notation::formula::ShowFormula;
-use nimstrata_notation::game::SplitText;
+use nimstrata_notation::game::{PositionText, SplitText};
 
-use super::{Budget, Family, Game};
-use crate::model::{Event, Finding, Job, RunError, Status};
-use crate::report;
-use crate::search::{self, Ending, Loaded};
-use crate::store::Tables;
-
-/// What `nimstrata discover` does, with its options.
-#[derive(Clone, Debug)]
-#[must_use = "nothing happens until `run` is called"]
-pub struct Discover {
-    job: Job,
-}
-
-impl Discover {
-    /// Will describe and prove `family`, in the run folder `out`. A folder from the same request is resumed.
-    pub fn new(game: &Game, family: &Family, out: impl Into<PathBuf>) -> Self {
-        Self { job: Job { out: out.into(), ..Job::new(game.0.clone(), Some(family.0.clone())) } }
-    }
-
-    /// Uses exactly the positions with at most `size` beans, and not data that deepens by itself.
-    pub fn max_size(self, size: u64) -> Self {
-        Self { job: Job { max_size: Some(size), ..self.job } }
-    }
-
-    /// Builds on the theorem in the folder of an earlier run of the same game.
-    pub fn building_on(self, earlier: impl Into<PathBuf>) -> Self {
-        Self { job: Job { from: Some(earlier.into()), ..self.job } }
-    }
-
-    /// Only describes the data.
-    pub fn without_proof(self) -> Self {
-        Self { job: Job { prove: false, ..self.job } }
-    }
-
-    /// Does the work, on the current rayon thread pool. A limit in `budget` ends it early, with all progress saved.
-    ///
-    /// # Errors
-    /// The folder is in use, holds something else or cannot be written, or `budget` ran out before it could be read.
-    pub fn run(&self, budget: &Budget) -> Result<(Run, Ending), RunError> {
-        self.run_with_progress(budget, |_| {})
-    }
-
-    /// Like [`Self::run`], and tells `progress` of each step.
-    ///
-    /// # Errors
-    /// As for [`Self::run`].
-    pub fn run_with_progress(
-        &self,
-        budget: &Budget,
-        progress: impl Fn(Event) + Sync,
-    ) -> Result<(Run, Ending), RunError> {
-        let finished = search::discover(&self.job, &Tables::in_memory(), &budget.0, &progress)?;
-        Ok((Run { root: self.job.out.clone(), loaded: finished.run }, finished.ending))
-    }
-}
+use super::{Budget, Verdict, View};
+use crate::claim::{self, Query};
+use crate::model::{Event, Finding, RunError, Status};
+use crate::report::export::Format;
+use crate::report::{self, terminal};
+use crate::search::{self, Loaded};
+use crate::store::folder::Folder;
+use crate::store::{self, Tables};
 
 /// What a run folder held when it was read.
 #[derive(Clone, Debug)]
@@ -70,12 +24,62 @@ pub struct Run {
 }
 
 impl Run {
-    /// Reads a run folder and reruns the checker on its certificates, as `nimstrata verify` does. It writes nothing.
+    /// Reads a run folder and reruns the checker on its certificates. It writes nothing.
     ///
     /// # Errors
     /// `root` is not a run folder, or `budget` ran out.
     pub fn open(root: impl AsRef<Path>, budget: &Budget) -> Result<Self, RunError> {
-        Ok(Self { root: root.as_ref().to_owned(), loaded: search::load(root.as_ref(), &budget.0, &|_| {})? })
+        Ok(Self { root: root.as_ref().to_owned(), loaded: search::load(root.as_ref(), &budget.0, &budget.events())? })
+    }
+
+    /// What `verify` does: it is settled if certificates cover every position and no file is damaged.
+    pub fn verify(root: impl AsRef<Path>, budget: &Budget) -> Result<Verdict, RunError> {
+        let state = Folder::open(root.as_ref())?.read(&budget.0)?;
+        state.warn_of_damage(&budget.events());
+        Ok(Verdict::settled_if(terminal::verification(&state)))
+    }
+
+    /// What `check` does: compares the descriptions within `parity` with data, and records what it learns.
+    pub fn check(
+        root: impl AsRef<Path>,
+        parity: Option<&str>,
+        max_size: Option<u64>,
+        budget: &Budget,
+    ) -> Result<Verdict, RunError> {
+        let checked = claim::check_run(root.as_ref(), parity, max_size, &budget.0, &budget.events())?;
+        let verdict = Verdict::settled_if(terminal::comparisons(&checked.run.discovery, &checked.comparisons)?);
+        checked.is_changed.then(|| Self::reported(root.as_ref(), checked.run, false, budget)).transpose()?;
+        Ok(verdict)
+    }
+
+    /// What `prove` does: proves or refutes the descriptions as they stand, and saves the certificates.
+    pub fn prove(root: impl AsRef<Path>, budget: &Budget) -> Result<Verdict, RunError> {
+        let (finished, is_changed) = claim::prove_run(root.as_ref(), &budget.0, &budget.events())?;
+        let refutations = claim::refutations(&finished.run, &budget.0)?;
+        let verdict = Verdict::new(terminal::proof(&finished.run, &refutations)?, finished.ending);
+        let verdict = verdict.with_query(Query::of_run(&finished.run));
+        is_changed.then(|| Self::reported(root.as_ref(), finished.run, false, budget)).transpose()?;
+        Ok(verdict)
+    }
+
+    /// The run that a command has left in `root`, with its reports written. A shard reports on the work of all.
+    pub(super) fn reported(root: &Path, loaded: Loaded, is_shard: bool, budget: &Budget) -> Result<Self, RunError> {
+        store::reports::save(root, || {
+            budget.events()(Event::Phase("writing the report".to_owned()));
+            let latest = is_shard.then(|| search::load(root, &budget.0, &|_| {}).ok()).flatten();
+            report::pages(root, latest.as_ref().unwrap_or(&loaded), &Tables::in_memory(), &budget.0)
+        })?;
+        Ok(Self { root: root.to_owned(), loaded })
+    }
+
+    /// The run folder, as it was named.
+    pub fn folder(&self) -> &Path {
+        &self.root
+    }
+
+    /// The game, the convention and the family, or the name of the table that was fitted.
+    pub fn title(&self) -> &str {
+        &self.loaded.discovery.title
     }
 
     /// The status of the least trusted subfamily.
@@ -83,9 +87,46 @@ impl Run {
         self.loaded.discovery.least_status()
     }
 
+    /// What `status` prints.
+    pub fn status_text(&self) -> String {
+        terminal::status(&self.loaded)
+    }
+
+    /// What `status --json` prints.
+    pub fn status_json(&self) -> String {
+        report::export::status(&self.loaded)
+    }
+
+    /// What to try next, if some subfamily is failed or unstable.
+    pub fn advice(&self) -> Option<String> {
+        terminal::advice(&self.root, &self.loaded.discovery)
+    }
+
     /// The names of the entries of a position, in order.
     pub fn variables(&self) -> &[String] {
         &self.loaded.discovery.variables
+    }
+
+    /// The descriptions as text, for the subfamilies `parity` and the token on `token` if those are given.
+    pub fn view(&self, parity: Option<&str>, token: Option<u64>) -> Result<View, InputError> {
+        let mut discovery = self.loaded.discovery.clone();
+        if let Some(bits) = parity {
+            discovery = discovery.within(&discovery.split.parse_bits(bits)?);
+        }
+        if let Some(vertex) = token {
+            discovery.rules()?.0.vertex(vertex)?;
+            discovery = discovery.with_token_at(vertex);
+        }
+        Ok(View { root: self.root.clone(), discovery, token })
+    }
+
+    /// The regions in a language that another program reads. It warns if some are not settled.
+    pub fn export(&self, format: Format, budget: &Budget) -> Result<String, InputError> {
+        if !self.status().is_settled() {
+            let counts = terminal::counts(&self.loaded.discovery);
+            budget.events()(Event::Warning(format!("not all of this is proved or conjectured ({counts})")));
+        }
+        format.write(&self.loaded)
     }
 
     /// The descriptions. Their subfamilies are disjoint, and together cover the family.
@@ -119,8 +160,12 @@ impl Run {
     /// # Errors
     /// The folder cannot be written.
     pub fn write_reports(&self, budget: &Budget) -> Result<PathBuf, RunError> {
-        let Loaded { discovery, theorem } = &self.loaded;
-        report::write(&self.root, discovery, theorem.as_deref(), &Tables::in_memory(), &budget.0)
+        Ok(Self::reported(&self.root, self.loaded.clone(), false, budget)?.report_path())
+    }
+
+    /// Where the HTML report goes.
+    pub fn report_path(&self) -> PathBuf {
+        store::reports::page(&self.root)
     }
 }
 

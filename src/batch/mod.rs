@@ -3,24 +3,27 @@
 mod keys;
 mod plan;
 mod record;
+mod summary;
 mod sweep;
 mod task;
 #[cfg(test)]
 mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use nimstrata_core::budget::{Budget, Stop};
 
 pub use self::plan::Plan;
-pub use self::record::{Reach, Record, State, Summary};
+pub use self::record::{Record, State, refresh};
+pub use self::summary::{Reach, Summary};
 pub use self::task::Task;
 use super::model::units::Shard;
 use super::model::{Event, Events, RunError};
 use super::search::{Ending, Finished};
 use super::store::folder::Lock;
+use crate::store;
 
 /// However many jobs wait, one that shares the batch's time gets this much, which is enough to achieve something.
 const LEAST_SHARE: Duration = Duration::from_secs(10);
@@ -31,36 +34,35 @@ const INDEX_AGE: Duration = Duration::from_secs(10);
 pub type Records = [Option<Record>];
 
 /// A plan, the folder for its results, and the steps that the caller supplies.
-pub struct Batch<'a> {
+pub struct Queue<'a> {
     pub plan: &'a Plan,
     pub root: &'a Path,
     pub shard: Option<Shard>,
     pub events: Events<'a>,
     /// Does one job in the given run folder.
     pub discover: &'a dyn Fn(&Task, &Path, &Budget) -> Result<Finished, RunError>,
-    /// Writes the index, from the record of each job of the plan.
-    pub write_index: &'a dyn Fn(&Records) -> Result<(), RunError>,
+    /// Renders the index, from the record of each job of the plan.
+    pub index: &'a dyn Fn(&Records) -> [String; 2],
 }
 
-/// The run folder of a job, from the folder of its batch.
-pub fn run_folder(task: &Task) -> PathBuf {
-    Path::new("runs").join(&task.name)
+/// How the batch ends, for the jobs with these records.
+pub fn ending<'a>(records: impl Iterator<Item = &'a Option<Record>>, budget: &Budget) -> Ending {
+    let mut unsettled = records.filter(|record| !record.as_ref().is_some_and(Record::is_settled)).peekable();
+    let has_ended = |record: &Record| record.is_checked && matches!(record.state, State::Done | State::Error);
+    match (unsettled.peek().is_none(), unsettled.all(|record| record.as_ref().is_some_and(has_ended))) {
+        (true, _) => Ending::Settled,
+        (_, true) => Ending::Unsettled,
+        // The limit may be a job's own.
+        _ => Ending::Stopped(budget.check().err().unwrap_or(Stop::Time)),
+    }
 }
 
-/// The record of each job of `plan`. It changes nothing on the disk.
-pub fn records(plan: &Plan, root: &Path, events: Events) -> Result<Vec<Option<Record>>, RunError> {
-    let load = |task| {
-        let is_kept = |record: &Record| record.state != State::Done || root.join(run_folder(task)).is_dir();
-        Ok(Record::load(root, task, events)?.filter(is_kept))
-    };
-    plan.tasks.iter().map(load).collect()
-}
-
-impl Batch<'_> {
+impl Queue<'_> {
     /// Does this shard's jobs that are not done, until `budget` ends. Gives the record of each job of the plan.
     pub fn run(&self, budget: &Budget) -> Result<Vec<Option<Record>>, RunError> {
         let _lock = Lock::to_work(self.root, self.shard)?;
-        let mut records = records(self.plan, self.root, self.events)?;
+        let mut records = vec![None; self.plan.tasks.len()];
+        refresh(self.plan, self.root, &mut records, budget, self.events)?;
         let is_done = |index: usize| records[index].as_ref().is_some_and(|record| record.state == State::Done);
         let is_own = |index: usize| self.shard.is_none_or(|shard| shard.owns(index));
         let mut waiting: Vec<usize> = (0..records.len()).filter(|&index| is_own(index) && !is_done(index)).collect();
@@ -79,12 +81,12 @@ impl Batch<'_> {
                 records[index] = Some(record);
                 waiting.extend(wants_more.then_some(index));
                 if indexed.elapsed() > INDEX_AGE {
-                    self.publish()?;
+                    self.publish(&mut records, budget)?;
                     indexed = Instant::now();
                 }
             }
         }
-        self.publish()
+        self.publish(&mut records, budget).map(|()| records)
     }
 
     /// Runs a job within its own time limit, or else its `share` of the batch's. Says if it could use another share.
@@ -96,12 +98,12 @@ impl Batch<'_> {
         whole: &Budget,
     ) -> Result<(Record, bool), RunError> {
         let mut record = Record::started(task, earlier);
-        record.save(self.root, task)?;
+        store::batch::save_record(self.root, &task.name, &record)?;
         let mut budget = task.settings.time_limit.or(share).map_or(whole.clone(), |time| whole.with_time(time));
         if let Some(bytes) = task.settings.memory_limit {
             budget = budget.with_less_memory(bytes);
         }
-        let (started, folder) = (Instant::now(), self.root.join(run_folder(task)));
+        let (started, folder) = (Instant::now(), self.root.join(store::batch::run_folder(&task.name)));
         let result = catch_unwind(AssertUnwindSafe(|| (self.discover)(task, &folder, &budget)));
         record.time += started.elapsed();
         let share_spent = task.settings.time_limit.is_none() && is_over(&budget);
@@ -126,7 +128,7 @@ impl Batch<'_> {
                 (State::Error, format!("nimstrata panicked: {}", message.unwrap_or("no message")))
             }
         };
-        record.save(self.root, task)?;
+        store::batch::save_record(self.root, &task.name, &record)?;
         (self.events)(match record.state {
             State::Error => Event::Warning(format!("{}: {}", task.name, record.note)),
             _ => Event::Note(format!("{}: {}", task.name, record.verdict())),
@@ -135,12 +137,14 @@ impl Batch<'_> {
         Ok((record, wants_more))
     }
 
-    /// Rewrites the index from the records on the disk. Shards take turns, so the last to write has seen every job.
-    fn publish(&self) -> Result<Vec<Option<Record>>, RunError> {
-        let _turn = Lock::to_save(self.root)?;
-        let records = records(self.plan, self.root, &|_| {})?;
-        (self.write_index)(&records)?;
-        Ok(records)
+    /// Rewrites the index, with the jobs that other shards have done meanwhile.
+    fn publish(&self, records: &mut Records, budget: &Budget) -> Result<(), RunError> {
+        let budget = budget.for_winding_up();
+        // Most certificates are checked before this shard's turn, so that no other waits for that.
+        refresh(self.plan, self.root, records, &budget, &|_| {})?;
+        store::batch::save_index(self.root, || {
+            refresh(self.plan, self.root, records, &budget, &|_| {}).map(|()| (self.index)(records))
+        })
     }
 }
 

@@ -11,9 +11,9 @@ use nimstrata_notation::text::one_line;
 use super::keys::{Keys, PLAN_KEYS, one_or_more, read_with};
 use super::sweep::{JobKeys, MOST_JOBS};
 use super::task::Task;
+use crate::import::amounts::parse_duration;
 use crate::import::text::{self, plain_toml};
 use crate::import::toml_value::Value;
-use crate::model::units::parse_duration;
 
 const VERSION: u32 = 1;
 /// A list of discoveries to make.

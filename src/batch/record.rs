@@ -1,19 +1,18 @@
-//! What a batch remembers of each job, in a file of its own so that shards never write the same one.
+//! What a batch remembers of each job, and how much of that its run folder bears out.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use nimstrata_core::error::{Explain, InputError};
-use nimstrata_notation::game::FamilyChoice;
+use nimstrata_core::budget::Budget;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::task::{Settings, Task};
+use super::{Plan, Summary};
 use crate::import::GameFile;
-use crate::model::{Event, Events, RunError, Status};
-use crate::search::Loaded;
-use crate::store::disk;
-
-const VERSION: u32 = 1;
+use crate::model::{Events, RunError, Status};
+use crate::search;
+use crate::store::{batch, disk};
 
 /// How a job last ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,65 +39,50 @@ pub struct Record {
     pub summary: Option<Summary>,
     /// Why it ended, if it left something unproved.
     pub note: String,
+    /// Whether `summary` was made by this process. A saved one only tells whether the folder has lost something since.
+    #[serde(skip)]
+    pub is_checked: bool,
 }
 
-/// What the index says of a discovery.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Summary {
-    /// That of the least trusted subfamily.
-    pub status: Status,
-    /// The number of subfamilies with each status, from proved to pending, in decimal.
-    pub counts: [String; 5],
-    pub atoms: u64,
-    pub proved_for: Reach,
-    /// Whether the proved or conjectured descriptions, or else the highest theorem, compare some variables with others.
-    pub inequalities: Option<bool>,
-}
-
-/// How far a game is proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reach {
-    Nothing,
-    /// The heaps up to this one that play in the family can reach.
-    Heap(u32),
-    AllHeaps,
-    /// The whole family of a vector or graph game.
-    Family,
-}
-
-impl Summary {
-    pub fn of(Loaded { discovery, theorem }: &Loaded) -> Self {
-        let (tally, status) = (discovery.tally(), discovery.least_status());
-        let proved_for = match theorem {
-            None => Reach::Nothing,
-            Some(theorem) if theorem.periodic().is_some() => Reach::AllHeaps,
-            Some(theorem) if theorem.game().default_family().is_some() => Reach::Family,
-            Some(theorem) => Reach::Heap(theorem.family().largest()),
-        };
-        let settled = discovery.findings.iter().filter(|finding| finding.status.is_settled());
-        let proved = theorem.iter().map(|theorem| theorem.formula());
-        let formulas = settled.flat_map(|finding| &finding.formula).collect::<Vec<_>>();
-        let formulas = if formulas.is_empty() { proved.collect() } else { formulas };
-        let inequalities = formulas.into_iter().map(|formula| !formula.opposing_forms().is_empty()).max();
-        let counts = Status::ALL.map(|status| tally.of(status).to_string());
-        Self { status, counts, atoms: discovery.atoms(), proved_for, inequalities }
-    }
-
-    /// Whether more time could add nothing.
-    pub fn is_complete(&self, task: &Task) -> bool {
-        match task.family {
-            _ if !task.settings.prove => self.status.is_settled(),
-            FamilyChoice::AllHeaps => self.proved_for == Reach::AllHeaps,
-            FamilyChoice::Listed(_) => self.status == Status::Proved,
-        }
-    }
+/// Brings the record of each job of `plan` up to date with the disk, which it does not change.
+pub fn refresh(
+    plan: &Plan,
+    root: &Path,
+    records: &mut [Option<Record>],
+    budget: &Budget,
+    events: Events,
+) -> Result<(), RunError> {
+    plan.tasks.par_iter().zip(records).try_for_each(|(task, known)| {
+        let saved = batch::read_record(root, &task.name, events)?.filter(|saved: &Record| saved.task == identity(task));
+        *known = saved.map(|saved| match known.take().filter(|known| known.is_checked && known.time == saved.time) {
+            Some(known) => saved.borne_out_by(known.summary),
+            None => match search::load(&root.join(batch::run_folder(&task.name)), budget, events) {
+                Err(RunError::Stopped(_)) => Record { summary: None, ..saved },
+                run => saved
+                    .borne_out_by(run.ok().filter(|run| task.is_subject_of(&run.discovery)).as_ref().map(Summary::of)),
+            },
+        });
+        Ok(())
+    })
 }
 
 impl Record {
     pub fn started(task: &Task, earlier: Option<Self>) -> Self {
         let (time, summary) = earlier.map(|earlier| (earlier.time, earlier.summary)).unwrap_or_default();
-        Self { version: VERSION, task: identity(task), state: State::Started, time, summary, note: String::new() }
+        let (version, state) = (batch::VERSION, State::Started);
+        Self { version, task: identity(task), state, time, summary, note: String::new(), is_checked: true }
+    }
+
+    /// The record with the summary that its folder has now. A job that has lost a result is no longer done.
+    fn borne_out_by(mut self, now: Option<Summary>) -> Self {
+        let worth = |summary: &Summary| (summary.status, summary.proved_for != super::Reach::Nothing);
+        let (was, is) = (self.summary.as_ref().map(worth), now.as_ref().map(worth));
+        if self.state == State::Done && is < was {
+            (self.state, self.note) = (State::Stopped, "its run folder no longer holds what was found".to_owned());
+        } else if is > was {
+            self.note.clear();
+        }
+        Self { summary: now, is_checked: true, ..self }
     }
 
     pub fn is_settled(&self) -> bool {
@@ -110,38 +94,10 @@ impl Record {
         match (self.state, &self.summary) {
             (State::Error, _) => "error".to_owned(),
             (State::Started, _) => "started".to_owned(),
+            _ if !self.is_checked => "unchecked".to_owned(),
             (_, Some(summary)) if summary.status != Status::Pending => summary.status.to_string(),
             _ => "stopped".to_owned(),
         }
-    }
-
-    /// The record of `task`, unless there is none that is intact and up to date.
-    pub fn load(root: &Path, task: &Task, events: Events) -> Result<Option<Self>, RunError> {
-        let path = path_of(root, task);
-        let Some(bytes) = disk::read_if_present(&path)? else { return Ok(None) };
-        let version =
-            serde_json::from_slice::<serde_json::Value>(&bytes).ok().and_then(|json| json["version"].as_u64());
-        if version.is_some_and(|version| version > VERSION.into()) {
-            let error =
-                InputError::new(format!("a newer nimstrata wrote this batch; this one reads version {VERSION}"));
-            return Err(error.in_file(path.display()).with_help("upgrade nimstrata").into());
-        }
-        match serde_json::from_slice::<Self>(&bytes) {
-            Ok(record) => Ok((record.task == identity(task)).then_some(record)),
-            Err(error) => {
-                events(Event::Warning(format!(
-                    "{} is damaged ({error}); its job is not counted as done",
-                    path.display()
-                )));
-                Ok(None)
-            }
-        }
-    }
-
-    pub fn save(&self, root: &Path, task: &Task) -> Result<(), RunError> {
-        let path = path_of(root, task);
-        let json = serde_json::to_vec_pretty(self).map_err(|error| RunError::disk("write", &path)(error.into()))?;
-        disk::write_atomically(&path, &json)
     }
 }
 
@@ -149,8 +105,4 @@ fn identity(task: &Task) -> (String, String, Settings) {
     // Where the plan is called from changes the path of `from`, and is no reason to start again.
     let from = task.settings.from.as_ref().map(|path| disk::file_name(path).into());
     (task.game.to_toml(), task.family.to_string(), Settings { from, ..task.settings.clone() })
-}
-
-fn path_of(root: &Path, task: &Task) -> PathBuf {
-    root.join("results").join(format!("{}.json", task.name))
 }

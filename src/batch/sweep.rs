@@ -11,9 +11,9 @@ use nimstrata_table::Bound;
 
 use super::keys::{GAME_KEYS, Keys, one_or_more, read_with};
 use super::task::{Settings, Task};
+use crate::import::amounts::{parse_duration, parse_memory};
 use crate::import::toml_value::Value;
 use crate::import::{graphs_in, load_game, load_game_from};
-use crate::model::units::{parse_duration, parse_memory};
 
 pub const MOST_JOBS: usize = 100_000;
 

@@ -7,8 +7,10 @@ use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Convention, Game, Split};
 use nimstrata_notation::game::{FamilyChoice, SplitText};
 
+use crate::model::Discovery;
 use crate::model::Job;
 use crate::store::disk::checksum;
+use nimstrata_core::game::Family;
 
 /// The most characters of a game's name, and of a family, in the name of a folder.
 const LONGEST_PART: usize = 48;
@@ -57,6 +59,13 @@ impl Task {
             }
         };
         Ok(Job { out: out.to_owned(), max_size, prove, from, split, ..Job::new(self.game.clone(), family) })
+    }
+
+    /// Whether a run is about this job's rules, convention and family.
+    pub fn is_subject_of(&self, run: &Discovery) -> bool {
+        let is_asked_for =
+            |family: &Family| [FamilyChoice::AllHeaps, FamilyChoice::Listed(family.clone())].contains(&self.family);
+        run.rules().is_ok_and(|(game, family)| game.plays_like(&self.game) && is_asked_for(family))
     }
 
     pub fn is_same_work(&self, other: &Self) -> bool {

@@ -79,8 +79,14 @@ fn a_batch_goes_on_past_a_panic_and_an_error_and_resumes_with_them() {
                 _ => search::discover(&task.job(folder)?, &Tables::in_memory(), budget, &|_| {}),
             }
         };
-        let batch =
-            Batch { plan: &plan, root: root.path(), shard: None, events: &|_| {}, discover, write_index: &|_| Ok(()) };
+        let batch = Queue {
+            plan: &plan,
+            root: root.path(),
+            shard: None,
+            events: &|_| {},
+            discover,
+            index: &|_| Default::default(),
+        };
         let records = batch.run(&Budget::unlimited()).unwrap().into_iter().flatten();
         records.map(|record| format!("{} {}", record.verdict(), record.note)).collect_vec()
     };

@@ -3,6 +3,7 @@
 mod compare;
 mod decide;
 mod in_run;
+mod query;
 mod refutation;
 mod smt2;
 mod solver;
@@ -10,9 +11,10 @@ mod solver;
 pub use compare::{Comparison, compare};
 pub use decide::{Decision, Refutation, decide};
 pub use in_run::{check_run, prove_run};
-pub use refutation::{Counterexample, Reason, Source};
+pub use query::Query;
+pub use refutation::{Counterexample, Reason, Source, refutations};
 pub use smt2::smt2_proof;
-pub use solver::{Opinion, Solver, SolverError};
+pub use solver::Solver;
 
 use nimstrata_check::Claim;
 use nimstrata_core::error::{Explain, InputError};
@@ -35,17 +37,10 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// The claim that `formula` describes the subfamilies `parity` of `family`, or all of them.
-    pub fn parse(
-        game: &Game,
-        family: &Family,
-        split: Split,
-        parity: Option<&str>,
-        formula: &str,
-    ) -> Result<Self, InputError> {
-        let pattern = parity.map_or_else(|| Ok(split.whole()), |bits| split.parse_bits(bits))?;
+    /// The claim that `formula` describes all of `family`.
+    pub fn parse(game: &Game, family: &Family, split: Split, formula: &str) -> Result<Self, InputError> {
         let formula = game.parse_formula(family, formula)?;
-        let claim = Claim { family: family.clone(), split, patterns: vec![pattern], formula };
+        let claim = Claim { family: family.clone(), patterns: vec![split.whole()], split, formula };
         Ok(Self { game: game.clone(), claim, periodic: None, start: None })
     }
 

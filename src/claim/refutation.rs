@@ -7,8 +7,11 @@ use nimstrata_notation::game::PositionText;
 use nimstrata_table::Bound;
 
 use crate::model::Miss;
+use crate::model::Status;
+use crate::search::Loaded;
 use crate::search::restate::{reach_in_words, region_on};
 use crate::store::Tables;
+use nimstrata_core::{error::InputError, game::Pattern};
 
 const MOST_OPTIONS: usize = 1_000_000;
 const WORK_FOR_AN_EXPLANATION: u64 = 30_000_000;
@@ -96,4 +99,17 @@ impl Counterexample {
         };
         Self { position: game.show_position(family, &miss.position), miss, source, reason }
     }
+}
+
+/// The smallest miss of each failed description of a run, explained.
+pub fn refutations(run: &Loaded, budget: &Budget) -> Result<Vec<(Pattern, Counterexample)>, InputError> {
+    let (game, family) = run.discovery.rules()?;
+    let explain = |miss: Miss| match run.theorem.as_deref().filter(|theorem| theorem.covers(family)) {
+        Some(theorem) => Counterexample::from_theorem(theorem, family, miss.position),
+        None => Counterexample::from_table(game, family, miss, Source::Sample, &Tables::in_memory(), budget),
+    };
+    let failed = run.discovery.findings.iter().filter(|finding| finding.status == Status::Failed);
+    Ok(failed
+        .filter_map(|finding| Some((finding.scope.clone(), explain(finding.evidence.misses.first()?.clone()))))
+        .collect())
 }

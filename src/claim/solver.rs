@@ -1,96 +1,94 @@
 //! Runs an installed SMT solver for a second opinion. Its answer never makes anything proved.
 
 use std::fmt;
-use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::io::{self, Seek, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus};
 use std::str::FromStr;
 use std::time::Duration;
 
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::error::{Explain, InputError};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-const POLL_EVERY: Duration = Duration::from_millis(5);
+use crate::model::RunError;
+
+const POLL_EVERY: Duration = Duration::from_millis(10);
 
 /// An SMT solver that is found on the `PATH`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Solver {
+    /// The program `z3`.
     Z3,
+    /// The program `cvc5`.
     Cvc5,
 }
 
-/// What a solver says of a script from [`smt2_proof`](super::smt2_proof).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opinion {
-    /// `unsat`: no position breaks the induction step.
-    Holds,
-    /// `sat`: some position does.
-    Fails,
-    Unknown,
-}
-
-/// Why a solver gave no opinion.
-#[derive(Debug, thiserror::Error)]
-pub enum SolverError {
-    #[error("{0} is not installed, or not on the PATH")]
-    Missing(Solver),
-    #[error("{0} could not be run: {1}")]
-    Io(Solver, io::Error),
-    #[error("{0} gave no answer; it printed: {1:.300}")]
-    NoAnswer(Solver, String),
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-}
-
 impl Solver {
-    /// Gives `script` to the solver, and ends it if the budget runs out.
-    pub fn ask(self, script: &str, budget: &Budget) -> Result<Opinion, SolverError> {
-        let mut command = Command::new(self.to_string());
-        match self {
-            Self::Z3 => command.args(["-smt2", "-in"]),
-            Self::Cvc5 => command.args(["--lang", "smt2"]),
-        };
-        if let (Self::Z3, Some(bytes)) = (self, budget.memory_left()) {
-            command.arg(format!("-memory:{}", (bytes >> 20).max(1)));
-        }
-        self.run(command, script, budget)
+    /// Fails if the solver cannot be started.
+    pub fn check_installed(self) -> Result<(), InputError> {
+        Command::new(self.to_string()).arg("--version").output().map(drop).map_err(|error| self.failure(&error))
     }
 
-    fn run(self, mut command: Command, script: &str, budget: &Budget) -> Result<Opinion, SolverError> {
-        let failed = |error: io::Error| match error.kind() {
-            io::ErrorKind::NotFound => SolverError::Missing(self),
-            _ => SolverError::Io(self, error),
+    /// Whether `script` is unsatisfiable, unless the solver cannot tell. The solver is held to the limits of `budget`.
+    pub(super) fn refutes(self, script: &str, budget: &Budget) -> Result<Option<bool>, RunError> {
+        let mut command = Command::new(self.to_string());
+        // Its own limit ends it even if this process is killed. Ours comes first otherwise.
+        let seconds = budget.time_left().map(|left| left.as_secs() + 2);
+        match self {
+            Self::Z3 => command.args(["-smt2", "-in"]).args(seconds.map(|seconds| format!("-T:{seconds}"))),
+            Self::Cvc5 => {
+                command.args(["--lang", "smt2"]).args(seconds.map(|seconds| format!("--tlimit={seconds}000")))
+            }
         };
-        let (mut output, writer) = io::pipe().map_err(failed)?;
-        command.stdin(Stdio::piped()).stdout(writer.try_clone().map_err(failed)?).stderr(writer);
-        let mut child = command.spawn().map_err(failed)?;
-        // The command holds the writing end, and the output would never close.
-        drop(command);
-        let (input, script) = (child.stdin.take(), script.to_owned());
-        // A solver that stops reading says why in its output, so a failed write adds nothing.
-        std::thread::spawn(move || input.map(|mut input| input.write_all(script.as_bytes())));
-        let reader = std::thread::spawn(move || {
-            let mut bytes = Vec::new();
-            output.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).trim().to_owned())
-        });
-        wait(&mut child, budget).map_err(failed)??;
-        match reader.join().unwrap_or_else(|_| Ok(String::new())).map_err(failed)?.as_str() {
-            "unsat" => Ok(Opinion::Holds),
-            "sat" => Ok(Opinion::Fails),
-            "unknown" => Ok(Opinion::Unknown),
-            other => Err(SolverError::NoAnswer(self, other.to_owned())),
+        self.answer_of(command, script, budget)
+    }
+
+    fn answer_of(self, command: Command, script: &str, budget: &Budget) -> Result<Option<bool>, RunError> {
+        let (status, output) = run(command, script, budget).map_err(|error| self.failure(&error))??;
+        // A signal from the terminal reaches the solver too, and may end it before we notice.
+        budget.check()?;
+        match output.trim() {
+            "unsat" => Ok(Some(true)),
+            "sat" => Ok(Some(false)),
+            "unknown" => Ok(None),
+            // The kernel ends a process with SIGKILL when memory runs out.
+            other if other.contains("out of memory") || other.contains("bad_alloc") => Err(Stop::Memory.into()),
+            _ if status.signal() == Some(libc::SIGKILL) => Err(Stop::Memory.into()),
+            other => Err(InputError::new(format!("{self} gave no answer ({status}); it printed: {other:.300}")).into()),
         }
+    }
+
+    fn failure(self, error: &io::Error) -> InputError {
+        InputError::new(match error.kind() {
+            io::ErrorKind::NotFound => format!("{self} is not installed, or not on the PATH"),
+            _ => format!("{self} could not be run: {error}"),
+        })
     }
 }
 
-fn wait(child: &mut Child, budget: &Budget) -> io::Result<Result<(), Stop>> {
-    while child.try_wait()?.is_none() {
-        if let Err(stop) = budget.check() {
-            child.kill()?;
-            return child.wait().map(|_| Err(stop));
+/// How `command` ends on the input `script`, and all that it prints.
+fn run(mut command: Command, script: &str, budget: &Budget) -> io::Result<Result<(ExitStatus, String), Stop>> {
+    let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(script.as_bytes()).and_then(|()| input.rewind())?;
+    let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return output.rewind().and_then(|()| io::read_to_string(output)).map(|text| Ok((status, text)));
+        }
+        if let Err(stop) = budget.check().and_then(|()| budget.reserve(memory_of(&child))) {
+            return child.kill().and_then(|()| child.wait()).map(|_| Err(stop));
         }
         std::thread::sleep(POLL_EVERY);
     }
-    Ok(Ok(()))
+}
+
+fn memory_of(child: &Child) -> u64 {
+    let (mut system, pid) = (System::new(), Pid::from_u32(child.id()));
+    let only_memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_memory);
+    system.process(pid).map_or(0, sysinfo::Process::memory)
 }
 
 impl fmt::Display for Solver {
@@ -115,25 +113,32 @@ impl FromStr for Solver {
 mod tests {
     use super::*;
 
-    fn answer_of(shell_script: &str, budget: &Budget) -> Result<Opinion, SolverError> {
+    fn answer_of(shell_script: &str, budget: &Budget) -> Result<Option<bool>, RunError> {
         let mut command = Command::new("sh");
         command.args(["-c", shell_script]);
-        Solver::Z3.run(command, "unsat\n", budget)
+        Solver::Z3.answer_of(command, "unsat\n", budget)
     }
 
     #[test]
     fn only_a_clean_answer_is_an_opinion() {
         let budget = Budget::unlimited();
-        assert_eq!(answer_of("cat", &budget).unwrap(), Opinion::Holds);
-        assert_eq!(answer_of("echo sat", &budget).unwrap(), Opinion::Fails);
-        assert!(matches!(answer_of("echo '(error)' >&2; cat", &budget), Err(SolverError::NoAnswer(..))));
-        let missing = Solver::Cvc5.run(Command::new("no-such-solver"), "", &budget);
-        assert!(matches!(missing, Err(SolverError::Missing(Solver::Cvc5))));
+        assert_eq!(answer_of("cat", &budget).unwrap(), Some(true));
+        assert_eq!(answer_of("echo sat", &budget).unwrap(), Some(false));
+        assert!(matches!(answer_of("echo '(error)' >&2; cat", &budget), Err(RunError::Input(_))));
+        let missing = Solver::Cvc5.answer_of(Command::new("no-such-solver"), "", &budget).unwrap_err();
+        assert_eq!(missing.to_string(), "cvc5 is not installed, or not on the PATH");
     }
 
     #[test]
     fn a_solver_is_ended_at_the_deadline() {
         let budget = Budget::unlimited().with_time(Duration::from_millis(20));
-        assert!(matches!(answer_of("exec sleep 600", &budget), Err(SolverError::Stopped(Stop::Time))));
+        assert!(matches!(answer_of("exec sleep 600", &budget), Err(RunError::Stopped(Stop::Time))));
+    }
+
+    #[test]
+    fn a_solver_that_runs_out_of_memory_is_a_limit_and_no_bad_input() {
+        for script in [r#"echo '(error "out of memory")'; exit 101"#, "kill -KILL $$"] {
+            assert!(matches!(answer_of(script, &Budget::unlimited()), Err(RunError::Stopped(Stop::Memory))));
+        }
     }
 }

@@ -2,15 +2,10 @@
 
 use std::path::PathBuf;
 
-use nimstrata_core::error::{Explain, InputError};
-use nimstrata_notation::game::FamilyChoice;
+use nimstrata::{Discover, Shard};
 
 use super::game_args::FamilyArgs;
-use super::{Exit, Failure, GameArgs, Limits, Progress, ending, print, show};
-use crate::model::Job;
-use crate::model::units::Shard;
-use crate::search;
-use crate::store::Tables;
+use super::{Exit, Failure, GameArgs, Limits, conclude, print};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -39,22 +34,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let game = self.game.game()?;
-        let start = self.game.vertex(&game)?;
-        let (family, split) = match self.family.choice(&game)? {
-            FamilyChoice::Listed(family) => (Some(family.clone()), self.family.split(&game, &family)?),
-            FamilyChoice::AllHeaps if self.family.modulus.is_empty() => (None, None),
-            FamilyChoice::AllHeaps => return Err(InputError::new("--modulus needs a family with a last heap").into()),
-        };
-        let usual = Job::new(game, family);
-        let (out, prove) = (self.out.unwrap_or_else(|| usual.out.clone()), !self.no_prove);
-        let job = Job { out, prove, split, max_size: self.max_size, from: self.from, shard: self.shard, ..usual };
-        let (budget, progress) = (self.limits.start()?, Progress::new());
-        let events = &|event| progress.show(event);
-        let finished = search::discover(&job, &Tables::in_memory(), &budget, events)?;
-        let report = ending::write_report(&job.out, &finished.run, job.shard.is_some(), &budget, events)?;
-        drop(progress);
-        print(&show::answer(&finished.run.discovery, start))?;
-        ending::conclude(&finished, &job.out, &report)
+        let (budget, game) = (self.limits.start()?, self.game.game()?);
+        self.game.start.map(|vertex| game.check_vertex(vertex)).transpose()?;
+        let job = Discover::of(&game, self.family.family.as_deref())?.moduli(&self.family.modulus)?;
+        let job = self.out.into_iter().fold(job, Discover::out);
+        let job = self.max_size.into_iter().fold(job, Discover::max_size);
+        let job = self.from.into_iter().fold(job, Discover::building_on);
+        let job = self.shard.into_iter().fold(job, Discover::shard);
+        let (run, ending) = if self.no_prove { job.without_proof() } else { job }.run(&budget)?;
+        print(&run.view(None, self.game.start)?.summary())?;
+        conclude(&run, ending)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Failure, note, print, read_run, status};
-use crate::report::export;
-use crate::search::Loaded;
+use nimstrata::{Format, Run};
+
+use super::{Exit, Failure, Limits, print};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -13,11 +13,13 @@ pub struct Args {
     root: PathBuf,
     /// The language to print
     #[arg(long, ignore_case = true)]
-    format: Format,
+    format: Language,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
+enum Language {
     /// SMT-LIB definitions, the last being is_p
     Smt2,
     /// The definitions and the induction query, which a solver answers unsat
@@ -32,17 +34,14 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let Loaded { discovery, theorem } = read_run(&self.root)?;
-        print(&match self.format {
-            Format::Smt2 => export::smt2(&discovery),
-            Format::Smt2Proof => export::smt2_proof(&discovery, theorem.as_deref())?,
-            Format::Latex => export::latex(&discovery),
-            Format::Json => export::json(&discovery),
-            Format::Python => export::python(&discovery),
-        })?;
-        if !discovery.least_status().is_settled() {
-            note(&format!("warning: not all of this is proved or conjectured ({})", status::counts(&discovery)));
-        }
-        Ok(Exit::Success)
+        let budget = self.limits.start()?;
+        let format = match self.format {
+            Language::Smt2 => Format::Smt2,
+            Language::Smt2Proof => Format::Smt2Proof,
+            Language::Latex => Format::Latex,
+            Language::Json => Format::Json,
+            Language::Python => Format::Python,
+        };
+        print(&Run::open(&self.root, &budget)?.export(format, &budget)?).map(|()| Exit::Success)
     }
 }

@@ -2,14 +2,7 @@
 
 use std::io;
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, Report};
-use nimstrata_core::budget::Stop;
-use nimstrata_core::error::{Explain, InputError, Place};
-
-use crate::model::RunError;
-
-/// The most characters of a line that are shown on each side of a fault.
-const CONTEXT_CHARS: usize = 60;
+use nimstrata::{Ending, InputError, RunError};
 
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,122 +17,46 @@ pub enum Exit {
     Stopped = 3,
 }
 
+impl From<Ending> for Exit {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Settled => Self::Success,
+            Ending::Stopped(_) => Self::Stopped,
+            _ => Self::Unsettled,
+        }
+    }
+}
+
 /// Why a command has no result.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
-    Input(#[from] InputError),
-    #[error(transparent)]
-    Stopped(#[from] Stop),
+    Run(#[from] RunError),
+    /// Arguments that do not go together, and what would work.
+    #[error("{0}\nhelp: {1}")]
+    Usage(&'static str, &'static str),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
-    #[error(transparent)]
-    Other(Box<dyn std::error::Error + Send + Sync>),
+    #[error("cannot start a thread: {0}")]
+    Thread(io::Error),
 }
 
-impl From<RunError> for Failure {
-    fn from(error: RunError) -> Self {
-        match error {
-            RunError::Input(error) => error.into(),
-            RunError::Stopped(stop) => stop.into(),
-            other => Self::other(other),
-        }
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::Run(error.into())
     }
 }
 
 impl Failure {
-    pub fn other(error: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self::Other(Box::new(error))
-    }
-
     /// Draws the error on standard error, and gives the exit code for it.
     pub fn report(self) -> Exit {
-        if matches!(&self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {
-            return Exit::Success;
-        }
-        super::note(&match &self {
-            Self::Input(error) => draw(error),
-            Self::Stopped(stop) => format!("stopped: {stop}"),
-            other => format!("error: {other}"),
-        });
-        if matches!(self, Self::Stopped(_)) { Exit::Stopped } else { Exit::BadInput }
-    }
-}
-
-/// An error as miette draws it: the message, the line at fault with the place marked, and what would work.
-fn draw(error: &InputError) -> String {
-    let mut text = format!("error: {error}");
-    let excerpt = error.place().map(Excerpt::around);
-    match (error.file(), &excerpt) {
-        (Some(file), Some(excerpt)) => text += &format!("\n  in {file}, line {}", excerpt.line_number),
-        (Some(file), None) => text += &format!("\n  in {file}"),
-        (None, _) => {}
-    }
-    if let Some(excerpt) = excerpt {
-        text += &excerpt.underlined();
-    }
-    if let Some(help) = error.help() {
-        text += &format!("\nhelp: {help}");
-    }
-    text
-}
-
-/// The part of one line that surrounds a fault.
-struct Excerpt {
-    line_number: usize,
-    before: String,
-    fault: String,
-    after: String,
-}
-
-impl Excerpt {
-    fn around(place: &Place) -> Self {
-        let text = place.text.as_str();
-        let boundary = |index: usize| (0..=index.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-        let start = boundary(place.span.start);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
-        let end = boundary(place.span.end).clamp(start, line_end);
-        let shown = |letters: &mut dyn Iterator<Item = char>| -> String {
-            letters.take(CONTEXT_CHARS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+        let (text, exit) = match self {
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Success,
+            Self::Run(RunError::Input(error)) => (nimstrata::explain(&error), Exit::BadInput),
+            Self::Run(RunError::Stopped(stop)) => (format!("stopped: {stop}"), Exit::Stopped),
+            other => (format!("error: {other}"), Exit::BadInput),
         };
-        let backwards = shown(&mut text[..start].chars().rev().take_while(|&letter| letter != '\n'));
-        Self {
-            line_number: text[..start].matches('\n').count() + 1,
-            before: backwards.chars().rev().collect(),
-            fault: shown(&mut text[start..end].chars()),
-            after: shown(&mut text[end..line_end].chars()),
-        }
-    }
-
-    /// The line and a row of carets, each indented on a line of its own.
-    fn underlined(&self) -> String {
-        let label = LabeledSpan::underline(self.before.len()..self.before.len() + self.fault.len());
-        // The spare space gives a fault at the end of the line something to point at.
-        let line = format!("{}{}{} ", self.before, self.fault, self.after);
-        let report = Report::new(MietteDiagnostic::new("").with_label(label)).with_source_code(line);
-        let mut theme = GraphicalTheme::none();
-        (theme.characters.underline, theme.characters.uarrow) = ('^', '^');
-        let mut frame = String::new();
-        let _ = GraphicalReportHandler::new_themed(theme).render_report(&mut frame, report.as_ref());
-        // Only the inside of miette's frame is kept: the line number in its gutter counts within the excerpt.
-        let rows = frame.lines().filter_map(|row| row.strip_prefix(" 1 | ").or(row.strip_prefix("   : ")));
-        rows.map(|row| format!("\n  {}", row.trim_end())).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_error_points_at_its_place() {
-        let error = InputError::new("no such heap").at("a\r\nn2 ≥ n7 + 2\r\nb", 10..12).in_file("x.region");
-        let drawn = draw(&error.with_help("use n2"));
-        assert_eq!(drawn, "error: no such heap\n  in x.region, line 2\n  n2 ≥ n7 + 2\n       ^^\nhelp: use n2");
-    }
-
-    #[test]
-    fn a_place_past_the_end_is_drawn_at_the_end() {
-        assert_eq!(draw(&InputError::new("more").at("n2 >", 9..12)), "error: more\n  n2 >\n      ^");
+        super::note(&text);
+        exit
     }
 }

@@ -1,16 +1,10 @@
 //! `fit`: describe a user's own table of labelled points.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use itertools::Itertools;
-use nimstrata_core::formula::Form;
-use nimstrata_notation::formula::ParseForm;
-use nimstrata_notation::text::one_line;
+use nimstrata::Fit;
 
-use super::{Exit, Failure, Limits, Progress, ending, print};
-use crate::import::table_file::TableFile;
-use crate::model::Event;
-use crate::{report, search};
+use super::{Exit, Failure, Limits, conclude, print};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -32,24 +26,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let (budget, progress) = (self.limits.start()?, Progress::new());
-        let events = &|event| progress.show(event);
-        events(Event::Phase(format!("reading {}", self.table.display())));
-        let table = TableFile::read(&self.table, self.label.as_deref())?;
-        table.notes.iter().for_each(|note| events(Event::Note(note.clone())));
-        let hints: Vec<Form> = self.hint.iter().map(|hint| Form::parse(hint, &table.variables)).try_collect()?;
-        let title = one_line(&self.table.file_name().unwrap_or_default().to_string_lossy());
-        let out = self.out.unwrap_or_else(|| usual_folder(&self.table));
-        let finished = search::describe_table(&table, title, &hints, &out, &budget, events)?;
-        let report = ending::write_report(&out, &finished.run, false, &budget, events)?;
-        drop(progress);
-        print(&report::answer(&finished.run.discovery))?;
-        ending::conclude(&finished, &out, &report)
+        let fit = self.label.into_iter().fold(Fit::new(self.table), Fit::label);
+        let fit = self.hint.into_iter().fold(fit, Fit::hint);
+        let (run, ending) = self.out.into_iter().fold(fit, Fit::out).run(&self.limits.start()?)?;
+        print(&run.view(None, None)?.summary())?;
+        conclude(&run, ending)
     }
-}
-
-fn usual_folder(table: &Path) -> PathBuf {
-    let stem = table.file_stem().unwrap_or_default().to_string_lossy();
-    let words = stem.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
-    Path::new("runs").join(std::iter::once("fit").chain(words).join("-"))
 }

@@ -1,10 +1,6 @@
 //! The arguments that name a game and a family.
 
-use nimstrata_core::error::{Explain, InputError};
-use nimstrata_core::game::{Convention, Family, Game, Split};
-use nimstrata_notation::game::{FamilyChoice, PositionText, SplitText};
-
-use crate::import::load_game;
+use nimstrata::{Convention, Game, InputError};
 
 /// A game and how it is played.
 #[derive(Clone, Debug, clap::Args)]
@@ -20,7 +16,7 @@ pub struct GameArgs {
     pub normal: bool,
     /// In a graph game, the vertex that the token is on, from 0
     #[arg(long, value_name = "VERTEX")]
-    pub start: Option<usize>,
+    pub start: Option<u64>,
 }
 
 impl GameArgs {
@@ -30,12 +26,7 @@ impl GameArgs {
     }
 
     pub fn game(&self) -> Result<Game, InputError> {
-        Ok(load_game(&self.spec, self.convention())?.game)
-    }
-
-    /// The vertex that --start names in `game`.
-    pub fn vertex(&self, game: &Game) -> Result<Option<u64>, InputError> {
-        self.start.map(|vertex| Ok(game.vertex(vertex as u64)? as u64)).transpose()
+        Game::parse(&self.spec, self.convention())
     }
 }
 
@@ -48,20 +39,4 @@ pub struct FamilyArgs {
     /// Split by other remainders than parity: one modulus for all (3), one for each (2,3,2), or by name (x2=3)
     #[arg(long, value_name = "M", value_delimiter = ',')]
     pub modulus: Vec<String>,
-}
-
-impl FamilyArgs {
-    pub fn choice(&self, game: &Game) -> Result<FamilyChoice, InputError> {
-        match (&self.family, game.default_family()) {
-            (Some(text), _) => game.parse_family_choice(text),
-            (None, Some(family)) => Ok(FamilyChoice::Listed(family)),
-            (None, None) => Err(InputError::new(format!("{} is a heap game, so it needs a family", game.name()))
-                .with_help("name the heap sizes, as in --family 1..8 or --family 2.6.10")),
-        }
-    }
-
-    /// The split that --modulus asks for, if it was given.
-    pub fn split(&self, game: &Game, family: &Family) -> Result<Option<Split>, InputError> {
-        (!self.modulus.is_empty()).then(|| Split::parse_moduli(game, family, &self.modulus)).transpose()
-    }
 }

@@ -1,42 +1,38 @@
 //! The command line, one file a subcommand. Knows no mathematics.
+//!
+//! The binary compiles it as a module of its own, so the compiler holds it to the public API of the library.
 
 mod batch;
 mod check;
 mod completions;
 mod discover;
-mod ending;
 mod export;
 mod failure;
 mod fit;
 mod game_args;
 mod grundy;
 mod limits;
-mod lines;
 mod outcome;
 mod progress;
 mod prove;
 mod report;
 mod rerun;
-mod second_opinion;
 mod show;
-mod slice;
 mod status;
 mod table;
 mod target;
 mod verify;
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use nimstrata_core::budget::Budget;
+use nimstrata::{Ending, Run, Verdict};
 
-use crate::search::{self, Loaded};
 use failure::{Exit, Failure};
 use game_args::GameArgs;
 use limits::{Limits, STACK_BYTES};
-use progress::Progress;
+use progress::note;
 
 const EXIT_CODES: &str = "Exit codes:
   0  everything is proved or conjectured, or the claim holds
@@ -114,27 +110,33 @@ pub fn main() -> ExitCode {
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| Cli::parse().command.run());
     let result = match worker {
         Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(Failure::other(error)),
+        Err(error) => Err(Failure::Thread(error)),
     };
+    progress::clear();
     ExitCode::from(result.unwrap_or_else(Failure::report) as u8)
-}
-
-/// Reads a run folder for a command that takes no limits, and warns of damaged files.
-fn read_run(root: &Path) -> Result<Loaded, Failure> {
-    limits::start_threads(None)?;
-    let progress = Progress::new();
-    Ok(search::load(root, &Budget::unlimited(), &|event| progress.show(event))?)
 }
 
 /// Writes a result to standard output, ending its last line. A reader that has gone away is not an error.
 fn print(text: &str) -> Result<(), Failure> {
-    match writeln!(io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)) {
+    match progress::write_line(text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
 }
 
-/// Writes a diagnostic to standard error, if anyone is listening.
-fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
+/// Prints a verdict, and gives the exit code for it.
+fn pronounce(verdict: &Verdict) -> Result<Exit, Failure> {
+    print(&verdict.to_string()).map(|()| verdict.ending().into())
+}
+
+/// Ends a command that worked in a run folder: says where the results are and what to do next.
+fn conclude(run: &Run, ending: Ending) -> Result<Exit, Failure> {
+    let (regions, report) = (run.folder().join("regions"), run.report_path());
+    print(&format!("\nRegions: {}\nReport:  {}", regions.display(), report.display()))?;
+    match (ending, run.advice()) {
+        (Ending::Stopped(stop), _) => note(&format!("stopped: {stop}; the same command resumes")),
+        (Ending::Unsettled, Some(advice)) => note(&format!("next: {advice}")),
+        _ => {}
+    }
+    Ok(ending.into())
 }

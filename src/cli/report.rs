@@ -2,24 +2,25 @@
 
 use std::path::PathBuf;
 
-use nimstrata_core::budget::Budget;
+use nimstrata::Run;
 
-use super::{Exit, Failure, Progress, ending, print, read_run};
+use super::{Exit, Failure, Limits, print};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The run folder
     #[arg(value_name = "RUN")]
     root: PathBuf,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let run = read_run(&self.root)?;
-        let progress = Progress::new();
-        let html = ending::write_report(&self.root, &run, false, &Budget::unlimited(), &|event| progress.show(event))?;
-        drop(progress);
-        print(&format!("{}\n{}\n{}", run.discovery.title, html.with_extension("md").display(), html.display()))?;
+        let budget = self.limits.start()?;
+        let run = Run::open(&self.root, &budget)?;
+        let html = run.write_reports(&budget)?;
+        print(&format!("{}\n{}\n{}", run.title(), html.with_extension("md").display(), html.display()))?;
         Ok(Exit::Success)
     }
 }

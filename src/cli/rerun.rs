@@ -2,13 +2,9 @@
 
 use std::path::PathBuf;
 
-use nimstrata_notation::formula::Outlined;
-use nimstrata_notation::game::{PositionText, SplitText};
+use nimstrata::Rerun;
 
-use super::{Exit, Failure, Limits, Progress, ending, print, status};
-use crate::model::{Discovery, Finding, Status};
-use crate::search::rerun::{Change, Rerun, rerun};
-use crate::store::Tables;
+use super::{Exit, Failure, Limits, conclude, pronounce};
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("which").required(true).args(["failed", "parity"]))]
@@ -37,51 +33,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let Self { root, parity, max_size, hint: hints, claim, limits, .. } = self;
-        let request = Rerun { root, parity, max_size, hints, claim };
-        let (budget, progress) = (limits.start()?, Progress::new());
-        let events = &|event| progress.show(event);
-        let retried = rerun(&request, &Tables::in_memory(), &budget, events)?;
-        let report = ending::write_report(&request.root, &retried.finished.run, false, &budget, events)?;
-        drop(progress);
-
-        let discovery = &retried.finished.run.discovery;
-        let mut lines = vec![discovery.title.clone()];
-        lines.extend(retried.declined.iter().map(|change| declined(discovery, change)));
-        lines.extend(retried.changes.iter().map(|change| changed(discovery, change)));
-        lines.extend(retried.changes.is_empty().then(|| "No description or status changed.".to_owned()));
-        lines.push(status::counts(discovery));
-        print(&lines.join("\n"))?;
-        let exit = ending::conclude(&retried.finished, &request.root, &report)?;
-        let is_refuted = retried.declined.iter().any(|change| change.after.status == Status::Failed);
-        Ok(if is_refuted { exit.max(Exit::Unsettled) } else { exit })
+        let rerun = self.parity.into_iter().fold(Rerun::new(self.root), Rerun::within);
+        let rerun = self.max_size.into_iter().fold(rerun, Rerun::max_size);
+        let rerun = self.hint.into_iter().fold(rerun, Rerun::hint);
+        let (run, changes) = self.claim.into_iter().fold(rerun, Rerun::claim).run(&self.limits.start()?)?;
+        pronounce(&changes)?;
+        conclude(&run, changes.ending())
     }
-}
-
-/// `conjectured (5 atoms)`.
-fn standing(finding: &Finding) -> String {
-    match finding.formula.as_ref().map(|formula| formula.atom_count()) {
-        None => finding.status.to_string(),
-        Some(1) => format!("{} (1 atom)", finding.status),
-        Some(atoms) => format!("{} ({atoms} atoms)", finding.status),
-    }
-}
-
-fn changed(discovery: &Discovery, Change { before, after }: &Change) -> String {
-    let what = if before.formula == after.formula { "same description" } else { "new description" };
-    format!("  {}  {} -> {}, {what}", discovery.split.show_bits(&after.scope), standing(before), standing(after))
-}
-
-fn declined(discovery: &Discovery, Change { before, after: claim }: &Change) -> String {
-    let why = match (claim.evidence.misses.first(), &discovery.subject) {
-        (Some(miss), Some((game, family))) => {
-            format!("is refuted: {} is {}", game.show_position(family, &miss.position), miss.outcome)
-        }
-        _ => format!("holds, and would be {}", standing(claim)),
-    };
-    format!(
-        "  {}  the claim {why}; the description stays, {}",
-        discovery.split.show_bits(&claim.scope),
-        standing(before)
-    )
 }

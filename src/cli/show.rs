@@ -2,12 +2,9 @@
 
 use std::path::PathBuf;
 
-use nimstrata_notation::game::{PositionText, SplitText};
+use nimstrata::Run;
 
-use super::slice::SliceArgs;
-use super::{Exit, Failure, print, read_run};
-use crate::model::Discovery;
-use crate::report;
+use super::{Exit, Failure, Limits, print};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -20,29 +17,24 @@ pub struct Args {
     /// In a graph game, only the positions with the token on this vertex
     #[arg(long, value_name = "VERTEX")]
     start: Option<u64>,
+    /// Draw the true outcomes over two variables, such as n2,n12 [default: the most varied pair]
+    #[arg(long, value_name = "X,Y", num_args = 0..=1, default_missing_value = "")]
+    slice: Option<String>,
+    /// Set another count of the slice, such as n6=2 [default: those of the smallest miss, or the least ones]
+    #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
+    at: Vec<String>,
     #[command(flatten)]
-    slice: SliceArgs,
+    limits: Limits,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let mut discovery = read_run(&self.root)?.discovery;
-        if let Some(bits) = &self.parity {
-            discovery = discovery.within(&discovery.split.parse_bits(bits)?);
-        }
-        if let Some(vertex) = self.start {
-            discovery.rules()?.0.vertex(vertex)?;
-            discovery = discovery.with_token_at(vertex);
-        }
-        match self.slice.draw(&self.root, &discovery, self.start)? {
-            Some(picture) => print(&picture)?,
-            None => print(&report::descriptions(&discovery))?,
-        }
+        let budget = self.limits.start()?;
+        let view = Run::open(&self.root, &budget)?.view(self.parity.as_deref(), self.start)?;
+        print(&match self.slice {
+            None if self.at.is_empty() => view.descriptions(),
+            axes => view.slice(&axes.unwrap_or_default(), &self.at, &budget)?,
+        })?;
         Ok(Exit::Success)
     }
-}
-
-/// What a command prints when it has found descriptions, for the token on `start` if that is given.
-pub fn answer(discovery: &Discovery, start: Option<u64>) -> String {
-    start.map_or_else(|| report::answer(discovery), |vertex| report::answer(&discovery.with_token_at(vertex)))
 }

@@ -1,7 +1,9 @@
 //! Games, graphs and tables in files, as people save them. Knows nothing of runs.
 
+pub mod amounts;
 mod game;
 mod game_file;
+pub mod lines;
 pub mod own_rules;
 pub mod table_file;
 #[cfg(test)]

@@ -10,7 +10,10 @@ use nimstrata_notation::game::MAX_HEAP;
 use nimstrata_prove::Undecided;
 use nimstrata_table::{Bound, Overflow, SearchError, TableError};
 
-use super::{Play, Proved};
+use super::{Play, Position, Proved};
+use itertools::Itertools;
+use nimstrata_core::game::{Convention, Game};
+use nimstrata_notation::text::one_line;
 
 /// What to find out beside who wins.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +30,32 @@ pub struct Answer {
     /// The Grundy value in normal play, whatever the game's convention.
     pub grundy: Option<u64>,
     pub moves: Option<WinningMoves>,
+}
+
+impl Answer {
+    /// One line: the outcome, the position, how it is known, and whatever else was asked for.
+    pub fn line(&self, game: &Game, position: &Position) -> String {
+        let Self { outcome, source, grundy, moves } = self;
+        let mut line = format!("{outcome} {} ({} play, by {source})", position.show(game), game.convention());
+        if let Some(value) = grundy {
+            let convention = if game.convention() == Convention::Normal { "" } else { " in normal play" };
+            line += &format!("; Grundy value {value}{convention}");
+        }
+        if let Some(moves) = moves {
+            let show_play = |play: &Play| match &play.change {
+                Some(change) => format!("{} ({change})", play.to.show(game)),
+                None => play.to.show(game),
+            };
+            let plays = moves.plays.iter().map(show_play).join(" | ");
+            line += &match outcome {
+                Outcome::P => "; no winning move".to_owned(),
+                Outcome::N if plays.is_empty() => "; no move is left, which wins".to_owned(),
+                Outcome::N if moves.complete => format!("; winning moves to: {plays}"),
+                Outcome::N => format!("; some winning moves to: {plays}"),
+            };
+        }
+        one_line(&line)
+    }
 }
 
 /// Moves to P-positions. There is at least one if the position has any.
@@ -80,6 +109,15 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// What might give an answer.
+    pub fn help(&self) -> &'static str {
+        match self.stop() {
+            Some(Stop::Work) => "--time-limit lets it try for longer",
+            Some(Stop::Memory | Stop::Time) => "raise the limit, or use the theorem of a run with --from RUN",
+            _ => "`discover` may prove a theorem that covers it, which --from RUN then uses",
+        }
+    }
+
     /// The limit of the budget that was reached, unless no budget would do.
     pub fn stop(&self) -> Option<Stop> {
         match *self {

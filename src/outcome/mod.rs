@@ -3,6 +3,7 @@
 mod answer;
 mod catalogue;
 mod covering;
+mod grundy;
 mod moves;
 mod position;
 mod searcher;
@@ -16,16 +17,17 @@ use nimstrata_core::game::{Convention, Game, Move, Outcome, p_if};
 use nimstrata_notation::game::MAX_HEAP;
 
 use self::covering::Covering;
+pub use self::grundy::grundy_sequence;
 pub use self::moves::Play;
-pub use self::position::Position;
 use self::position::whole_family;
+pub use self::position::{Position, is_stranded};
 use self::searcher::Searcher;
 
 /// The work for the first attempts. Each round of attempts gets [`GROWTH`] times as much as the one before.
 const QUICK_WORK: u64 = 200_000;
 const GROWTH: u64 = 8;
 /// The work for the last round, unless there is a time limit to go on until.
-pub const ALLOWANCE: u64 = QUICK_WORK * GROWTH.pow(3);
+const ALLOWANCE: u64 = QUICK_WORK * GROWTH.pow(3);
 /// The most winning moves that are listed.
 const MOST_MOVES: usize = 100;
 /// The most beans in a search of a heap game, which recurses once for each move.
@@ -34,7 +36,7 @@ const MOST_BEANS_SEARCHED: u64 = 2_000;
 /// Answers questions about one game, and keeps what it computes for the next.
 pub struct Oracle<'a> {
     game: &'a Game,
-    catalogue: Catalogue,
+    pub catalogue: Catalogue,
     table: Option<Covering>,
     /// The positions that one table should cover, and the most work with which that has failed.
     expected: (Vec<Position>, u64),

@@ -90,3 +90,8 @@ impl Position {
 pub(super) fn whole_family(game: &Game) -> Family {
     game.default_family().unwrap_or_else(|| Family::new([]))
 }
+
+/// Whether the game is played on a graph in which `vertex` has no edge.
+pub fn is_stranded(game: &Game, vertex: usize) -> bool {
+    matches!(&game.kind, Kind::Graph(graph) if graph.edges.iter().all(|&(a, b)| a != vertex && b != vertex))
+}

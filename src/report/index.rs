@@ -1,44 +1,25 @@
 //! The index of a batch: a row for each job, as Markdown and as CSV.
 
-use std::path::Path;
-
 use itertools::Itertools;
 use nimstrata_notation::text::one_line;
 
 use super::markdown::escaped;
-use crate::batch::{Plan, Reach, Record, State, Task, run_folder};
-use crate::model::{RunError, Status};
-use crate::store::disk;
+use crate::batch::{Plan, Record, State, Task};
+use crate::model::Status;
+use crate::store::batch::run_folder;
 
-const CSV_HEADER: [&str; 17] = [
-    "job",
-    "game",
-    "convention",
-    "family",
-    "status",
-    "state",
-    "proved",
-    "conjectured",
-    "unstable",
-    "failed",
-    "pending",
-    "atoms",
-    "proved_for",
-    "inequalities",
-    "seconds",
-    "run",
-    "note",
-];
+const CSV_HEADER: &str = "job,game,convention,family,status,state,proved,conjectured,unstable,failed,pending,atoms,\
+    proved_for,inequalities,seconds,run,note";
 
 const LEGEND: &str = "*Status* is that of the job's least trusted subfamily. *Proved for* is the reach of its highest \
     theorem, which may cover less than the family. *Inequalities* says whether a settled description, or else that theorem, has \
     a comparison whose coefficients have both signs.";
 
-/// Writes `index.md` and `index.csv` in `root`. `records` has an item for each job of the plan.
-pub fn write_index(root: &Path, plan: &Plan, records: &[Option<Record>]) -> Result<(), RunError> {
+/// The index as Markdown and as CSV. `records` has an item for each job of the plan.
+pub fn index(plan: &Plan, records: &[Option<Record>]) -> [String; 2] {
     let rows = plan.tasks.iter().zip(records).zip(1..).map(|((task, record), number)| Row { number, task, record });
     let rows = rows.collect_vec();
-    let lines = rows.iter().map(|row| format!("| {} |\n", row.markdown(root).join(" | "))).join("");
+    let lines = rows.iter().map(|row| format!("| {} |\n", row.markdown().join(" | "))).join("");
     let markdown = format!(
         "# {}\n\n{}.\n\n{LEGEND}\n\n\
          | job | game | play | family | status | subfamilies | atoms | proved for | inequalities | time | note |\n\
@@ -46,9 +27,7 @@ pub fn write_index(root: &Path, plan: &Plan, records: &[Option<Record>]) -> Resu
         escaped(&plan.title),
         batch_totals(records)
     );
-    disk::write_atomically(&root.join("index.md"), markdown.as_bytes())?;
-    let path = root.join("index.csv");
-    disk::write_atomically(&path, &csv(&rows).map_err(RunError::disk("write", &path))?)
+    [markdown, String::from_utf8_lossy(&csv(&rows).expect("writing to memory cannot fail")).into_owned()]
 }
 
 /// How many jobs have each status, as `12 jobs: 9 proved, 3 waiting`.
@@ -66,7 +45,7 @@ fn verdict(record: &Option<Record>) -> String {
 
 fn csv(rows: &[Row]) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(CSV_HEADER)?;
+    writer.write_record(CSV_HEADER.split(','))?;
     for row in rows {
         writer.write_record(row.csv().iter().map(|field| inert(field)))?;
     }
@@ -89,15 +68,19 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
-    fn markdown(&self, root: &Path) -> [String; 11] {
+    fn markdown(&self) -> [String; 11] {
         let Task { game, family, .. } = self.task;
         let cell = |text: &str| escaped(text).replace('|', r"\|");
-        let report = run_folder(self.task).join("reports/report.md");
+        let report = run_folder(&self.task.name).join("reports/report.md");
         let number = self.number.to_string();
         let counts = Status::ALL.into_iter().zip(self.counts()).filter(|(_, count)| !matches!(&**count, "" | "0"));
         let [atoms, proved_for, inequalities] = self.results();
         [
-            if root.join(&report).is_file() { format!("[{number}]({})", report.display()) } else { number },
+            if self.record.as_ref().is_some_and(|record| record.summary.is_some()) {
+                format!("[{number}]({})", report.display())
+            } else {
+                number
+            },
             cell(game.name()),
             game.convention().to_string(),
             family.to_string(),
@@ -122,7 +105,7 @@ impl Row<'_> {
         };
         let about = [self.number.to_string(), game.name().into(), game.convention().to_string(), family.to_string()];
         let seconds = self.record.as_ref().map_or(String::new(), |record| format!("{:.1}", record.time.as_secs_f64()));
-        let rest = [seconds, run_folder(self.task).display().to_string(), self.note().to_owned()];
+        let rest = [seconds, run_folder(&self.task.name).display().to_string(), self.note().to_owned()];
         itertools::chain!(about, [verdict(self.record), state.to_owned()], self.counts(), self.results(), rest)
             .collect()
     }
@@ -136,14 +119,8 @@ impl Row<'_> {
         let Some(summary) = self.record.as_ref().and_then(|record| record.summary.as_ref()) else {
             return Default::default();
         };
-        let proved_for = match summary.proved_for {
-            Reach::Nothing => "nothing".to_owned(),
-            Reach::Heap(heap) => format!("heaps to {heap}"),
-            Reach::AllHeaps => "all heaps".to_owned(),
-            Reach::Family => "the whole family".to_owned(),
-        };
         let inequalities = summary.inequalities.map_or("", |appear| if appear { "yes" } else { "no" });
-        [summary.atoms.to_string(), proved_for, inequalities.to_owned()]
+        [summary.atoms.to_string(), summary.proved_for.to_string(), inequalities.to_owned()]
     }
 
     fn note(&self) -> &str {

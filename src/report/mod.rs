@@ -1,4 +1,4 @@
-//! Markdown, HTML and plots. Computes no outcomes, fits or proofs.
+//! What a reader sees: Markdown, HTML, exports and the words of the commands.
 
 mod document;
 pub mod exhibits;
@@ -8,24 +8,21 @@ mod index;
 mod markdown;
 mod sections;
 mod shapes;
-mod slice;
-mod terminal;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 mod words;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+pub use index::{batch_totals, index};
 use nimstrata_check::Theorem;
 use nimstrata_core::budget::Budget;
 
-use crate::model::{Discovery, RunError};
-use crate::report::exhibits::Exhibits;
-use crate::store::{Tables, disk};
-pub use index::{batch_totals, write_index};
-pub use slice::slice;
-pub use terminal::{answer, descriptions};
-pub use words::command;
+use self::exhibits::Exhibits;
+use crate::model::Discovery;
+use crate::search::Loaded;
+use crate::store::Tables;
 
 /// Everything that the reports of one run say.
 #[derive(Clone, Copy)]
@@ -38,20 +35,10 @@ pub struct Report<'a> {
     pub exhibits: &'a Exhibits,
 }
 
-/// Writes `report.md` and `report.html` under `folder/reports`, also when `budget` has run out.
-/// Returns the path of the page.
-pub fn write(
-    folder: &Path,
-    discovery: &Discovery,
-    theorem: Option<&Theorem>,
-    tables: &Tables,
-    budget: &Budget,
-) -> Result<PathBuf, RunError> {
-    let exhibits = Exhibits::gather(folder, discovery, theorem, tables, budget);
-    let report = Report { folder, discovery, theorem, exhibits: &exhibits };
+/// The report of the run in `folder` as Markdown and as HTML, also when `budget` has run out.
+pub fn pages(folder: &Path, Loaded { discovery, theorem }: &Loaded, tables: &Tables, budget: &Budget) -> [String; 2] {
+    let exhibits = Exhibits::gather(folder, discovery, theorem.as_deref(), tables, budget);
+    let report = Report { folder, discovery, theorem: theorem.as_deref(), exhibits: &exhibits };
     let document = sections::compose(&report);
-    let [markdown, html] = ["report.md", "report.html"].map(|name| folder.join("reports").join(name));
-    disk::write_atomically(&markdown, markdown::render(&report, &document).as_bytes())?;
-    disk::write_atomically(&html, html::render(&report, &document).as_bytes())?;
-    Ok(html)
+    [markdown::render(&report, &document), html::render(&report, &document)]
 }

@@ -6,6 +6,7 @@ use nimstrata_core::game::{Outcome, Split};
 use nimstrata_notation::formula::Tidy;
 use nimstrata_notation::game::{PositionText, SplitText};
 
+use super::terminal::{answer, descriptions, slice};
 use super::*;
 use crate::import::load_game;
 use crate::model::{Evidence, Finding, Miss, ProofProgress, Reduction, Status};
@@ -33,11 +34,8 @@ fn discovery(findings: &[(&str, Status, &str)]) -> Discovery {
 }
 
 fn pages(discovery: &Discovery, folder: &str) -> [String; 2] {
-    let folder = Path::new(folder);
-    let exhibits = Exhibits::gather(folder, discovery, None, &Tables::in_memory(), &Budget::unlimited());
-    let report = Report { folder, discovery, theorem: None, exhibits: &exhibits };
-    let document = sections::compose(&report);
-    [markdown::render(&report, &document), html::render(&report, &document)]
+    let run = Loaded { discovery: discovery.clone(), theorem: None };
+    super::pages(Path::new(folder), &run, &Tables::in_memory(), &Budget::unlimited())
 }
 
 fn assert_says(page: &str, phrases: &[&str]) {

@@ -31,7 +31,8 @@ pub fn describe_table(
     let scope = split.whole();
     let folder = Folder::create(root, Topic::Table { title, variables: table.variables.clone(), split })?;
     let session = Session::begin(folder, None, &Tables::in_memory(), budget, events)?;
-    exhibits::save_rows(root, (0..table.points.len()).map(|row| (table.points.point(row), table.points.is_p(row))))?;
+    let rows = (0..table.points.len()).map(|row| (table.points.point(row), table.points.is_p(row)));
+    crate::store::reports::save_sample(root, exhibits::Sample::of_rows(rows))?;
     let record = |status, formula, evidence| {
         Record::new(&Finding { scope: scope.clone(), status, formula: Some(formula), evidence }, &table.variables)
     };

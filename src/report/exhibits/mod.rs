@@ -10,7 +10,7 @@ mod subfamilies;
 mod tests;
 mod totals;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -18,10 +18,9 @@ use nimstrata_check::Theorem;
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Family, Game, Kind, Split};
 use nimstrata_table::{Bound, Solver, Table};
-use serde::{Deserialize, Serialize};
 
-use crate::model::{Discovery, RunError};
-use crate::store::{Tables, disk};
+use crate::model::Discovery;
+use crate::store::Tables;
 pub use argument::{Argument, Arrow, Case};
 pub use sample::Sample;
 pub use subfamilies::Row;
@@ -31,7 +30,6 @@ pub use totals::Step;
 const ALLOWANCE: u64 = 2_000_000;
 /// A proof about more variables than this is not spelled out.
 const MOST_VARIABLES_ARGUED: usize = 10;
-const SAMPLE_VERSION: u32 = 1;
 
 /// What a report shows beyond the findings.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +72,7 @@ impl Exhibits {
 
 /// True outcomes from the deepest table that the run used, or from a smaller one if that is no longer at hand.
 pub fn sample(root: &Path, discovery: &Discovery, tables: &Tables, budget: &Budget) -> Option<Sample> {
-    let Some((game, family)) = &discovery.subject else { return saved_sample(root) };
+    let Some((game, family)) = &discovery.subject else { return crate::store::reports::sample(root) };
     let depths = discovery.findings.iter().filter_map(|finding| finding.evidence.depths);
     let used = depths.flat_map(|depths| [depths.checked, depths.fitted]).sorted().rev().dedup().collect_vec();
     let build = |bound, work| Table::build(game, family, bound, &budget.with_work(work)).ok().map(Arc::new);
@@ -107,26 +105,4 @@ fn winning_line(game: &Game, family: &Family, budget: &Budget) -> Option<Vec<Vec
     });
     let won = lines.filter(|(outcome, line)| !outcome.is_p() && line.len() > 1).map(|(_, line)| line);
     won.min_by_key(|line| line.len().abs_diff(8))
-}
-
-/// A user's table is not kept in the run folder, so the part that reports draw is.
-#[derive(Serialize, Deserialize)]
-struct SavedSample {
-    version: u32,
-    sample: Option<Sample>,
-}
-
-/// Keeps some rows of a user's table, each with whether it is P, for the reports of the run in `root` to draw.
-pub fn save_rows<'a>(root: &Path, rows: impl IntoIterator<Item = (&'a [i64], bool)>) -> Result<(), RunError> {
-    let saved = SavedSample { version: SAMPLE_VERSION, sample: Sample::of_rows(rows) };
-    disk::write_atomically(&sample_path(root), &serde_json::to_vec(&saved).expect("numbers and a string are JSON"))
-}
-
-fn saved_sample(root: &Path) -> Option<Sample> {
-    let saved: SavedSample = serde_json::from_slice(&std::fs::read(sample_path(root)).ok()?).ok()?;
-    saved.sample.filter(|_| saved.version == SAMPLE_VERSION)
-}
-
-fn sample_path(root: &Path) -> PathBuf {
-    root.join("cache").join("sample.json")
 }

@@ -3,18 +3,48 @@
 mod json;
 mod latex;
 mod python;
+mod rows;
 mod smt2;
+mod status;
 
 use itertools::Itertools;
 use nimstrata_core::game::{Kind, Pattern};
 use nimstrata_notation::text::one_line;
 
-pub use self::json::json;
-pub use self::latex::latex;
-pub use self::python::python;
-pub use self::smt2::{smt2, smt2_proof};
+pub use self::rows::RowFile;
+pub use self::status::status;
 use super::words::classes;
 use crate::model::{Discovery, Group};
+use crate::search::Loaded;
+use nimstrata_core::error::InputError;
+
+/// A language that a run can be exported in. docs/exports.md describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// SMT-LIB definitions, the last being `is_p`.
+    Smt2,
+    /// The definitions and the induction query, which a solver answers `unsat`.
+    Smt2Proof,
+    /// A document for pdflatex.
+    Latex,
+    /// Each description as text and as a list of nodes.
+    Json,
+    /// A module with the function `is_p`.
+    Python,
+}
+
+impl Format {
+    pub(crate) fn write(self, Loaded { discovery, theorem }: &Loaded) -> Result<String, InputError> {
+        Ok(match self {
+            Self::Smt2 => smt2::smt2(discovery),
+            Self::Smt2Proof => smt2::smt2_proof(discovery, theorem.as_deref())?,
+            Self::Latex => latex::latex(discovery),
+            Self::Json => json::json(discovery),
+            Self::Python => python::python(discovery),
+        })
+    }
+}
 
 fn scopes(group: &Group) -> Vec<Pattern> {
     group.findings.iter().map(|finding| finding.scope.clone()).collect()

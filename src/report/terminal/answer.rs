@@ -6,10 +6,10 @@ use nimstrata_notation::formula::{Outlined, ShowFormula};
 use nimstrata_notation::game::SplitText;
 use nimstrata_notation::text::one_line;
 
-use super::sections::opening;
-use super::shapes::SharedForms;
-use super::words;
 use crate::model::{Discovery, Group, Status};
+use crate::report::sections::opening;
+use crate::report::shapes::SharedForms;
+use crate::report::words;
 
 const MOST_GROUPS: usize = 100;
 const MOST_LINES_IN_ALL: usize = 200;

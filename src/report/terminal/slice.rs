@@ -6,9 +6,9 @@ use nimstrata_core::game::{Outcome, Pattern};
 use nimstrata_notation::game::SplitText;
 use nimstrata_notation::text::one_line;
 
-use super::sections::opening;
 use crate::model::Discovery;
 use crate::report::exhibits::Sample;
+use crate::report::sections::opening;
 
 /// The most cells across and up.
 const CELLS: [i64; 2] = [24, 20];
@@ -27,7 +27,7 @@ pub fn slice(discovery: &Discovery, sample: &Sample, through: &[i64], axes: Opti
 
 impl Discovery {
     /// The first variable that a slice can have for an axis: a token's vertex is a case instead.
-    pub(super) fn first_axis(&self) -> usize {
+    pub(crate) fn first_axis(&self) -> usize {
         self.subject.as_ref().map_or(0, |(game, _)| game.token_entries())
     }
 }

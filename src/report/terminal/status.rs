@@ -1,0 +1,75 @@
+//! How far a run has got, and what the checker accepts of it.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use nimstrata_notation::game::SplitText;
+
+use crate::model::{Discovery, Status};
+use crate::report::words;
+use crate::search::Loaded;
+use crate::search::restate::reach_in_words;
+use crate::store::folder::State;
+
+/// The most subfamilies in need of attention that are named.
+const MOST_NAMED: usize = 20;
+
+/// `64 subfamilies: 60 conjectured, 4 failed`.
+pub fn counts(discovery: &Discovery) -> String {
+    let tally = discovery.tally();
+    let noun = if tally.total().is_one() { "subfamily" } else { "subfamilies" };
+    format!(
+        "{} {noun}: {}",
+        tally.total(),
+        tally.present().map(|(status, count)| format!("{count} {status}")).join(", ")
+    )
+}
+
+/// A line for each of the first few findings below `wanted`, with the reason.
+fn shortfalls(discovery: &Discovery, wanted: Status) -> Vec<String> {
+    let short = discovery.findings.iter().filter(|finding| finding.status < wanted).collect_vec();
+    let lines = short.iter().take(MOST_NAMED).map(|finding| {
+        format!("  {}  {}. {}", discovery.split.show_bits(&finding.scope), finding.status, finding.evidence.stopped)
+    });
+    let more = short.len().checked_sub(MOST_NAMED + 1).map(|more| format!("  and {} more", more + 1));
+    lines.chain(more).collect()
+}
+
+pub fn status(Loaded { discovery, theorem }: &Loaded) -> String {
+    let mut lines = vec![discovery.title.clone(), format!("{}; {} atoms", counts(discovery), discovery.atoms())];
+    lines.extend(theorem.as_ref().map(|theorem| match theorem.periodic() {
+        Some(_) => "theorem: every heap size".to_owned(),
+        None => format!("theorem: family {}", theorem.family()),
+    }));
+    lines.extend(discovery.proof.stopped.as_ref().map(|reason| format!("the proof stopped: {reason}")));
+    lines.extend(shortfalls(discovery, Status::Conjectured));
+    lines.join("\n")
+}
+
+/// What `verify` prints, and whether the run is verified.
+pub fn verification(state: &State) -> (String, bool) {
+    let mut discovery = state.discovery();
+    for (finding, part) in discovery.findings.iter_mut().zip(&state.parts) {
+        let file = state.file_of(&finding.scope).map(|path| path.display().to_string());
+        finding.evidence.stopped = match (file, &part.rejection) {
+            (None, _) => "No region file holds it.".to_owned(),
+            (Some(file), None) => format!("No certificate covers {file}."),
+            (Some(file), Some(reason)) => format!("The checker rejects its certificate for {file}: {reason}."),
+        };
+    }
+    let is_verified = state.least_status() == Status::Proved && state.damage.is_empty();
+    let accepted =
+        state.theorem().map(|theorem| format!("the checker accepts the theorem on {}", reach_in_words(theorem)));
+    let reductions = (!discovery.proof.reductions.is_empty())
+        .then(|| "the reductions were checked when they were found, and are not checked again".to_owned());
+    let verdict = if is_verified { "verified: certificates cover every position" } else { "not verified" };
+    let lines = [discovery.title.clone()].into_iter().chain(accepted).chain(reductions).chain([counts(&discovery)]);
+    (lines.chain(shortfalls(&discovery, Status::Proved)).chain([verdict.to_owned()]).join("\n"), is_verified)
+}
+
+/// What to try next on the run in `root`, if it has rules and some subfamily is failed or unstable.
+pub fn advice(root: &Path, discovery: &Discovery) -> Option<String> {
+    let is_stuck = discovery.findings.iter().any(|finding| matches!(finding.status, Status::Failed | Status::Unstable));
+    let command = words::command("rerun", root, &["--failed"]);
+    (is_stuck && discovery.subject.is_some()).then(|| format!("read the report, or try deeper data with `{command}`"))
+}
