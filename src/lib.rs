@@ -51,6 +51,7 @@ mod api;
 mod batch;
 mod claim;
 mod cli;
+mod discover;
 mod import;
 mod model;
 mod outcome;
@@ -60,6 +61,7 @@ mod store;
 
 pub use api::*;
 pub use claim::Solver;
+pub use model::Ending;
 pub use model::units::Shard;
 pub use model::{Event, RunError, Status};
 pub use nimstrata_core::budget::Stop;
@@ -67,7 +69,6 @@ pub use nimstrata_core::error::InputError;
 pub use nimstrata_core::game::Outcome;
 pub use nimstrata_table::Bound;
 pub use report::export::Format;
-pub use search::Ending;
 
 #[doc(hidden)]
 pub use cli::main as command_line;

@@ -10,8 +10,8 @@ use super::{Budget, Verdict};
 use crate::batch::{self, Plan, Record, Task};
 use crate::model::units::Shard;
 use crate::model::{Event, RunError};
-use crate::store::{self, Tables};
-use crate::{report, search};
+use crate::search::Tables;
+use crate::{report, store};
 
 /// What `nimstrata batch` does, with its options.
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ impl Batch {
         let warnings = &|event| matches!(event, Event::Warning(_)).then(|| events(event)).unwrap_or(());
         let tables = Tables::in_memory().saving_in(root);
         let discover = &|task: &Task, folder: &Path, budget: &_| {
-            let finished = search::discover(&task.job(folder)?, &tables, budget, warnings)?;
+            let finished = crate::discover::discover(&task.job(folder)?, &tables, budget, warnings)?;
             store::reports::save(folder, || report::pages(folder, &finished.run, &tables, budget))?;
             Ok(finished)
         };

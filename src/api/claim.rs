@@ -8,11 +8,10 @@ use nimstrata_notation::game::{PositionText, SplitText};
 
 use super::{Budget, Family, Game, Verdict};
 use crate::claim::{self, Query, Refutation, Statement};
-use crate::model::RunError;
+use crate::model::{RunError, Topic};
 use crate::report::terminal;
-use crate::search;
-use crate::store::Tables;
-use crate::store::folder::{Folder, Topic};
+use crate::search::Tables;
+use crate::store::folder::Folder;
 use crate::store::region_file::RegionFile;
 
 /// The statement that a formula holds at exactly the P positions of a family, or of some of its subfamilies.
@@ -130,7 +129,7 @@ impl Claim {
     }
 
     fn decision(&self, budget: &Budget) -> Result<claim::Decision, RunError> {
-        let known = self.run.as_ref().and_then(|root| search::load(root, &budget.0, &|_| {}).ok()?.theorem);
+        let known = self.run.as_ref().and_then(|root| crate::store::load(root, &budget.0, &|_| {}).ok()?.theorem);
         claim::decide(&self.statement, known.as_deref(), &Tables::in_memory(), &budget.0, &budget.events())
     }
 }

@@ -7,10 +7,10 @@ use nimstrata_core::game::Split;
 use nimstrata_notation::game::SplitText;
 
 use super::{Budget, Family, Game, Run};
+use crate::discover::Job;
 use crate::model::units::Shard;
-use crate::model::{Event, Job, RunError};
-use crate::search::{self, Ending};
-use crate::store::Tables;
+use crate::model::{Ending, Event, RunError};
+use crate::search::Tables;
 
 /// What `nimstrata discover` does, with its options.
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ impl Discover {
         budget: &Budget,
         progress: impl Fn(Event) + Sync,
     ) -> Result<(Run, Ending), RunError> {
-        let finished = search::discover(&self.job, &Tables::in_memory(), &budget.0, &progress)?;
+        let finished = crate::discover::discover(&self.job, &Tables::in_memory(), &budget.0, &progress)?;
         Ok((Run::reported(&self.job.out, finished.run, self.job.shard.is_some(), budget)?, finished.ending))
     }
 }

@@ -9,8 +9,7 @@ use nimstrata_notation::text::one_line;
 
 use super::{Budget, Run};
 use crate::import::table_file::TableFile;
-use crate::model::{Event, RunError};
-use crate::search::{self, Ending};
+use crate::model::{Ending, Event, RunError};
 
 /// What `nimstrata fit` does, with its options.
 #[derive(Clone, Debug)]
@@ -56,7 +55,7 @@ impl Fit {
         table.notes.iter().for_each(|note| events(Event::Note(note.clone())));
         let hints: Vec<Form> = self.hints.iter().map(|hint| Form::parse(hint, &table.variables)).try_collect()?;
         let title = one_line(&self.table.file_name().unwrap_or_default().to_string_lossy());
-        let finished = search::describe_table(&table, title, &hints, &self.out, &budget.0, events)?;
+        let finished = crate::discover::describe_table(&table, title, &hints, &self.out, &budget.0, events)?;
         Ok((Run::reported(&self.out, finished.run, false, budget)?, finished.ending))
     }
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Budget, Run, Verdict};
-use crate::model::{RunError, Status};
+use crate::discover::rerun;
+use crate::model::{Ending, RunError, Status};
 use crate::report::terminal;
-use crate::search::{Ending, rerun};
-use crate::store::Tables;
+use crate::search::Tables;
 
 /// What `nimstrata rerun` does, with its options.
 #[derive(Clone, Debug)]

@@ -9,12 +9,12 @@ use nimstrata_notation::game::{PositionText, SplitText};
 
 use super::{Budget, Verdict, View};
 use crate::claim::{self, Query};
-use crate::model::{Event, Finding, RunError, Status};
+use crate::model::{Event, Finding, Loaded, RunError, Status};
 use crate::report::export::Format;
 use crate::report::{self, terminal};
-use crate::search::{self, Loaded};
+use crate::search::Tables;
+use crate::store;
 use crate::store::folder::Folder;
-use crate::store::{self, Tables};
 
 /// What a run folder held when it was read.
 #[derive(Clone, Debug)]
@@ -29,14 +29,14 @@ impl Run {
     /// # Errors
     /// `root` is not a run folder, or `budget` ran out.
     pub fn open(root: impl AsRef<Path>, budget: &Budget) -> Result<Self, RunError> {
-        Ok(Self { root: root.as_ref().to_owned(), loaded: search::load(root.as_ref(), &budget.0, &budget.events())? })
+        Ok(Self { root: root.as_ref().to_owned(), loaded: store::load(root.as_ref(), &budget.0, &budget.events())? })
     }
 
     /// What `verify` does: it is settled if certificates cover every position and no file is damaged.
     pub fn verify(root: impl AsRef<Path>, budget: &Budget) -> Result<Verdict, RunError> {
-        let state = Folder::open(root.as_ref())?.read(&budget.0)?;
-        state.warn_of_damage(&budget.events());
-        Ok(Verdict::settled_if(terminal::verification(&state)))
+        let contents = Folder::open(root.as_ref())?.read(&budget.0)?;
+        contents.warn_of_damage(&budget.events());
+        Ok(Verdict::settled_if(terminal::verification(&contents)))
     }
 
     /// What `check` does: compares the descriptions within `parity` with data, and records what it learns.
@@ -66,7 +66,7 @@ impl Run {
     pub(super) fn reported(root: &Path, loaded: Loaded, is_shard: bool, budget: &Budget) -> Result<Self, RunError> {
         store::reports::save(root, || {
             budget.events()(Event::Phase("writing the report".to_owned()));
-            let latest = is_shard.then(|| search::load(root, &budget.0, &|_| {}).ok()).flatten();
+            let latest = is_shard.then(|| store::load(root, &budget.0, &|_| {}).ok()).flatten();
             report::pages(root, latest.as_ref().unwrap_or(&loaded), &Tables::in_memory(), &budget.0)
         })?;
         Ok(Self { root: root.to_owned(), loaded })

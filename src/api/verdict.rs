@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::Budget;
 use crate::claim::{Query, Solver};
-use crate::model::RunError;
-use crate::search::Ending;
+use crate::model::{Ending, RunError};
 
 /// What a command concluded. It displays as the lines that the command prints.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use nimstrata_core::error::{Explain, InputError};
 use super::Budget;
 use crate::model::Discovery;
 use crate::report::{exhibits, terminal};
-use crate::store::Tables;
+use crate::search::Tables;
 
 /// Some or all of a run, to be read in a terminal. [`Run::view`](super::Run::view) makes one.
 #[derive(Clone, Debug)]

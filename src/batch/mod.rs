@@ -21,8 +21,8 @@ pub use self::summary::{Reach, Summary};
 pub use self::task::Task;
 use super::model::units::Shard;
 use super::model::{Event, Events, RunError};
-use super::search::{Ending, Finished};
 use super::store::folder::Lock;
+use crate::model::{Ending, Finished};
 use crate::store;
 
 /// However many jobs wait, one that shares the batch's time gets this much, which is enough to achieve something.

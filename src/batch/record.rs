@@ -11,7 +11,6 @@ use super::task::{Settings, Task};
 use super::{Plan, Summary};
 use crate::import::GameFile;
 use crate::model::{Events, RunError, Status};
-use crate::search;
 use crate::store::{batch, disk};
 
 /// How a job last ended.
@@ -56,7 +55,7 @@ pub fn refresh(
         let saved = batch::read_record(root, &task.name, events)?.filter(|saved: &Record| saved.task == identity(task));
         *known = saved.map(|saved| match known.take().filter(|known| known.is_checked && known.time == saved.time) {
             Some(known) => saved.borne_out_by(known.summary),
-            None => match search::load(&root.join(batch::run_folder(&task.name)), budget, events) {
+            None => match crate::store::load(&root.join(batch::run_folder(&task.name)), budget, events) {
                 Err(RunError::Stopped(_)) => Record { summary: None, ..saved },
                 run => saved
                     .borne_out_by(run.ok().filter(|run| task.is_subject_of(&run.discovery)).as_ref().map(Summary::of)),

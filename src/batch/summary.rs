@@ -7,8 +7,7 @@ use nimstrata_notation::game::FamilyChoice;
 use serde::{Deserialize, Serialize};
 
 use super::Task;
-use crate::model::Status;
-use crate::search::Loaded;
+use crate::model::{Loaded, Status};
 
 /// What the index says of a discovery.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

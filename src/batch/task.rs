@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use nimstrata_core::error::{Explain, InputError};
-use nimstrata_core::game::{Convention, Game, Split};
+use nimstrata_core::game::{Convention, Family, Game, Split};
 use nimstrata_notation::game::{FamilyChoice, SplitText};
 
+use crate::discover::Job;
 use crate::model::Discovery;
-use crate::model::Job;
 use crate::store::disk::checksum;
-use nimstrata_core::game::Family;
 
 /// The most characters of a game's name, and of a family, in the name of a folder.
 const LONGEST_PART: usize = 48;

@@ -6,8 +6,7 @@ use itertools::Itertools;
 use nimstrata_core::error::{Explain, InputError};
 
 use super::*;
-use crate::search;
-use crate::store::Tables;
+use crate::search::Tables;
 
 fn plan(text: &str) -> Result<Plan, InputError> {
     Plan::parse(text, Path::new(""), "a plan")
@@ -76,7 +75,7 @@ fn a_batch_goes_on_past_a_panic_and_an_error_and_resumes_with_them() {
             match task.family.to_string().as_str() {
                 "1" if faulty => panic!("on purpose"),
                 "1.2" if faulty => Err(InputError::new("no good").into()),
-                _ => search::discover(&task.job(folder)?, &Tables::in_memory(), budget, &|_| {}),
+                _ => crate::discover::discover(&task.job(folder)?, &Tables::in_memory(), budget, &|_| {}),
             }
         };
         let batch = Queue {

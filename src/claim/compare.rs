@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::{Counterexample, Source, Statement};
 use crate::model::{Finding, Miss, RunError, Status};
+use crate::search::Tables;
 use crate::search::deepen::{self, Request};
-use crate::store::Tables;
 
 /// Without `--max-size`, sizes stop growing at this size, this many positions, or this much work for a table.
 const LARGEST_SIZE: u64 = 1_000;
@@ -49,8 +49,8 @@ pub fn compare(
         }
         let Statement { game, claim, .. } = statement;
         let (family, split) = (&claim.family, &claim.split);
-        let request = Request { game, family, split, scopes: &[], max_size, hints: &[], earlier: &[], effort: 0 };
-        let assess = |pattern| deepen::assess(&request, pattern, &claim.formula, tables, budget);
+        let request = Request { max_size, ..Request::new(game, family, split, tables, budget) };
+        let assess = |pattern| deepen::assess(&request, pattern, &claim.formula);
         comparison.findings = claim.patterns.iter().map(assess).try_collect()?;
         let failed = comparison.findings.iter().filter(|finding| finding.status == Status::Failed);
         let miss = failed.filter_map(|finding| finding.evidence.misses.first()).next().cloned();

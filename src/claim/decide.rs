@@ -10,11 +10,9 @@ use nimstrata_prove::{Flaw, Prover, Undecided, Verdict, agreement};
 use super::compare::compare_small;
 use super::{Counterexample, Statement};
 use crate::model::{Event, Events, Proof, RunError};
-use crate::search::climb::{Climb, climb};
-use crate::search::corollaries::for_one_proof;
+use crate::search::effort::for_one_proof;
 use crate::search::restate::region_on;
-use crate::search::{built_in, deepen};
-use crate::store::Tables;
+use crate::search::{self, Tables, built_in};
 
 /// The answer to a claim about every position.
 #[derive(Clone, Debug)]
@@ -126,19 +124,7 @@ fn find_theorem(
         }
     }
     events(Event::Phase(format!("looking for a theorem on {closed}")));
-    let found = if game.is_heap_game() {
-        let (closure, on_rung) = (Some(&closed), &|_: &_, _: &_| Ok(()));
-        let summit = climb(&Climb { game, closure, max_size: None, start: None, tables, budget, events, on_rung })?;
-        let top = summit.top.filter(|_| summit.complete);
-        top.map(|top| top.theorem).ok_or(summit.progress.stopped.unwrap_or_default())
-    } else {
-        let split = deepen::default_split(game, &closed, tables, budget)?;
-        let proved = deepen::prove_by_repair(game, &closed, &split, &mut Vec::new(), tables, budget);
-        proved.map(|proved| proved.theorem).map_err(|unproved| unproved.to_string())
-    };
-    if found.is_err() {
-        budget.check()?;
-    }
+    let found = search::theorem_on(game, &closed, tables, budget, events)?.map(|proof| proof.theorem.clone());
     Ok(found
         .map_err(|reason| format!("it needs a theorem on the closed family {closed}, and none was found: {reason}")))
 }

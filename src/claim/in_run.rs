@@ -8,13 +8,11 @@ use nimstrata_core::game::Pattern;
 use nimstrata_notation::game::SplitText;
 
 use super::{Comparison, Counterexample, Statement, compare};
+use crate::discover;
 use crate::model::partition::intersection;
-use crate::model::{Event, Events, Finding, RunError, Status};
-use crate::search::corollaries::IfWrong;
-use crate::search::session::{Session, entry_about};
-use crate::search::{Ending, Finished, Loaded};
-use crate::store::Tables;
-use crate::store::folder::{Folder, Part, State};
+use crate::model::{Ending, Event, Events, Finding, Finished, Loaded, Part, RunError, State, Status};
+use crate::search::{Assignment, Fitting, IfWrong, Tables, Task};
+use crate::store::folder::Folder;
 
 /// A run after its descriptions were compared with data.
 pub struct CheckedRun {
@@ -24,16 +22,17 @@ pub struct CheckedRun {
     pub is_changed: bool,
 }
 
-/// Reads a run whose rules are known and whose region files can all be read.
-fn read(root: &Path, budget: &Budget, events: Events) -> Result<(Folder, State), RunError> {
+/// Reads a run whose rules are known and whose region files can all be read. Also says whether it is verified.
+fn read(root: &Path, budget: &Budget, events: Events) -> Result<(Folder, State, bool), RunError> {
     let folder = Folder::open(root)?;
-    let state = folder.read(budget)?;
-    state.frame.rules()?;
-    if let Some(damage) = state.damage.iter().find(|damage| damage.reason.file().is_some()) {
+    let contents = folder.read(budget)?;
+    contents.state.frame.rules()?;
+    if let Some(damage) = contents.damage.iter().find(|damage| damage.reason.file().is_some()) {
         return Err(damage.reason.clone().into());
     }
-    state.warn_of_damage(events);
-    Ok((folder, state))
+    contents.warn_of_damage(events);
+    let is_verified = contents.is_verified();
+    Ok((folder, contents.state, is_verified))
 }
 
 /// Compares the descriptions within `parity` with data.
@@ -46,10 +45,11 @@ pub fn check_run(
     budget: &Budget,
     events: Events,
 ) -> Result<CheckedRun, RunError> {
-    let (folder, state) = read(root, budget, events)?;
+    let (folder, state, _) = read(root, budget, events)?;
     let frame = &state.frame;
     let within = parity.map_or_else(|| Ok(frame.split.whole()), |bits| frame.split.parse_bits(bits))?;
-    let parts = state.parts.iter().filter_map(|part| Some(part.cut_to(&intersection(&within, &part.finding.scope)?)));
+    let parts =
+        state.parts().into_iter().filter_map(|part| Some(part.cut_to(&intersection(&within, &part.finding.scope)?)));
     let (described, blank): (Vec<_>, Vec<_>) = parts.partition(|part| part.finding.formula.is_some());
     let statements = described.iter().filter_map(|part| Statement::of_finding(frame, &part.finding)).collect_vec();
     let tables = Tables::in_memory().reading_from(root).reporting_to(events);
@@ -58,20 +58,20 @@ pub fn check_run(
     let news = described
         .iter()
         .zip(&comparisons)
-        .filter_map(|(part, comparison)| Some(entry_about(part, &news_about(part, comparison)?, frame)));
-    let (news, mut loaded) = (news.collect_vec(), Loaded::from(&state));
+        .filter_map(|(part, comparison)| Some(part.replaced_by(news_about(part, comparison)?)));
+    let (news, mut loaded) = (news.collect_vec(), state.loaded());
     if !news.is_empty() {
         let record = || {
-            let session = Session::begin(folder, None, &tables, budget, events)?;
+            let session = discover::begin(folder, None, &tables, budget, events)?;
             // Another command may have come and gone since the folder was read.
-            if session.state()?.discovery().findings == loaded.discovery.findings {
-                session.folder.append(&news)?;
+            if session.state().discovery().findings == loaded.discovery.findings {
+                session.record(news)?;
             }
             session.tolerate(session.draw_corollaries(IfWrong::Demote))?;
-            session.state()
+            session.finish(Status::Conjectured)
         };
         match record() {
-            Ok(state) => loaded = Loaded::from(&state),
+            Ok(finished) => loaded = finished.run,
             Err(error) => events(Event::Warning(format!("the results are not recorded in the run: {error}"))),
         }
     }
@@ -98,15 +98,13 @@ fn news_about(part: &Part, comparison: &Comparison) -> Option<Finding> {
 ///
 /// Also says whether it wrote to the folder: a proved run is only read.
 pub fn prove_run(root: &Path, budget: &Budget, events: Events) -> Result<(Finished, bool), RunError> {
-    let (folder, state) = read(root, budget, events)?;
-    if state.least_status() == Status::Proved {
-        return Ok((Finished { run: Loaded::from(&state), ending: Ending::Settled }, false));
+    let (folder, state, is_verified) = read(root, budget, events)?;
+    if is_verified {
+        return Ok((Finished { run: state.loaded(), ending: Ending::Settled }, false));
     }
-    let session = Session::begin(folder, None, &Tables::in_memory(), budget, events)?;
-    session.tolerate(session.prove_as_they_stand(budget))?;
-    session.tolerate(session.seek_theorem(None, IfWrong::Demote, budget))?;
-    session.tolerate(session.draw_corollaries(IfWrong::Demote))?;
-    let state = session.state()?;
-    let least = if state.least_status() == Status::Proved { Status::Proved } else { Status::Pending };
-    Ok((Finished { ending: session.ending(least), run: Loaded::from(&state) }, true))
+    let session = discover::begin(folder, None, &Tables::in_memory(), budget, events)?;
+    let (tasks, fitting, if_wrong) = (&[Task::Prove, Task::Reduce], Fitting::default(), IfWrong::Demote);
+    session.work(Assignment { tasks, fitting, if_wrong }, budget)?;
+    session.tolerate(session.draw_corollaries(if_wrong))?;
+    Ok((session.finish(Status::Proved)?, true))
 }

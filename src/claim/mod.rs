@@ -55,7 +55,7 @@ impl Statement {
 
     /// What a finding of a run claims, if it has a description.
     pub fn of_finding(frame: &Discovery, finding: &Finding) -> Option<Self> {
-        let claim = crate::store::folder::claim_about(frame, &finding.scope, finding.formula.as_ref()?)?;
+        let claim = frame.claim(&finding.scope, finding.formula.as_ref()?)?;
         Some(Self { game: frame.subject.as_ref()?.0.clone(), claim, periodic: frame.periodic, start: None })
     }
 

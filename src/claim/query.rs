@@ -7,9 +7,8 @@ use nimstrata_core::game::{Family, Game, Periodic};
 
 use super::solver::Solver;
 use super::{Decision, Statement, smt2_proof};
-use crate::model::RunError;
+use crate::model::{Ending, Loaded, RunError};
 use crate::search::restate::stated_on;
-use crate::search::{Ending, Loaded};
 
 /// An induction step that a solver can be asked about.
 #[derive(Clone, Debug)]

@@ -2,16 +2,14 @@
 
 use nimstrata_check::Theorem;
 use nimstrata_core::budget::Budget;
-use nimstrata_core::game::{Family, Game, Outcome, p_if};
+use nimstrata_core::error::InputError;
+use nimstrata_core::game::{Family, Game, Outcome, Pattern, p_if};
 use nimstrata_notation::game::PositionText;
 use nimstrata_table::Bound;
 
-use crate::model::Miss;
-use crate::model::Status;
-use crate::search::Loaded;
+use crate::model::{Loaded, Miss, Status};
+use crate::search::Tables;
 use crate::search::restate::{reach_in_words, region_on};
-use crate::store::Tables;
-use nimstrata_core::{error::InputError, game::Pattern};
 
 const MOST_OPTIONS: usize = 1_000_000;
 const WORK_FOR_AN_EXPLANATION: u64 = 30_000_000;

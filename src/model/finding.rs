@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use nimstrata_check::Claim;
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, Outcome, Pattern, Periodic, Split};
@@ -24,6 +25,16 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// A finding with no evidence yet, for the reason `stopped`.
+    pub fn pending(scope: &Pattern, formula: Option<Formula>, stopped: String) -> Self {
+        Self {
+            scope: scope.clone(),
+            status: Status::Pending,
+            formula,
+            evidence: Evidence { stopped, ..Evidence::default() },
+        }
+    }
+
     /// Greater is better: more trusted, and then shorter.
     pub fn merit(&self) -> impl Ord + use<> {
         (self.status, self.formula.as_ref().map(|formula| Reverse(formula.atom_count())))
@@ -128,8 +139,11 @@ pub struct ProofProgress {
     pub heaps: Vec<u32>,
     pub rungs: Vec<Rung>,
     pub reductions: Vec<Reduction>,
-    /// Why it ended short of the whole family, as a sentence.
+    /// Why it ended short of the whole family, as a clause.
     pub stopped: Option<String>,
+    /// Set when it ended for no limit but its own effort, so that the default effort would fail again.
+    #[serde(skip)]
+    pub exhausted: bool,
 }
 
 impl ProofProgress {
@@ -155,6 +169,12 @@ pub struct Discovery {
 }
 
 impl Discovery {
+    /// The claim that `formula` describes `scope`, if the run is about a game.
+    pub fn claim(&self, scope: &Pattern, formula: &Formula) -> Option<Claim> {
+        let (family, split) = (self.subject.as_ref()?.1.clone(), self.split.clone());
+        Some(Claim { family, split, patterns: vec![scope.clone()], formula: formula.clone() })
+    }
+
     /// The game and the family, for a command that needs rules.
     pub fn rules(&self) -> Result<(&Game, &Family), InputError> {
         self.subject.as_ref().map(|(game, family)| (game, family)).ok_or_else(|| {

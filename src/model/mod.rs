@@ -1,19 +1,27 @@
 //! A run in memory: findings, their evidence, and each status. Knows nothing of the disk.
 
+mod ending;
 mod error;
 mod events;
 pub mod finding;
-mod job;
+mod held_out;
+mod part;
 pub mod partition;
 mod proof;
+mod state;
 pub mod status;
 pub mod summary;
+mod topic;
 pub mod units;
 
+pub use ending::{Ending, Finished, Loaded};
 pub use error::RunError;
 pub use events::{Event, Events};
 pub use finding::{Depths, Discovery, Evidence, Finding, Miss, ProofProgress, Reduction, Rung};
-pub use job::Job;
+pub use held_out::HeldOutTest;
+pub use part::Part;
 pub use proof::Proof;
+pub use state::{State, Update};
 pub use status::Status;
 pub use summary::Group;
+pub use topic::Topic;

@@ -14,6 +14,15 @@ pub struct Partition<T> {
     wide: BTreeSet<Pattern>,
 }
 
+impl Partition<()> {
+    /// The set of the subfamilies in any of `scopes`.
+    pub fn covering<'a>(split: &Split, scopes: impl IntoIterator<Item = &'a Pattern>) -> Self {
+        let mut set = Self::new(split);
+        scopes.into_iter().for_each(|scope| set.insert(scope.clone(), ()));
+        set
+    }
+}
+
 impl<T: Clone> Partition<T> {
     pub fn new(split: &Split) -> Self {
         Self { split: split.clone(), parts: BTreeMap::new(), wide: BTreeSet::new() }
@@ -51,12 +60,11 @@ impl<T: Clone> Partition<T> {
         let mut gaps = Vec::new();
         let mut open = vec![(scope.clone(), self.overlapping(scope).map(|(part, _)| part).collect_vec())];
         while let Some((scope, parts)) = open.pop() {
-            let Some(first) = parts.first() else {
-                gaps.push(scope);
-                continue;
-            };
-            let mut variables = 0..scope.residues.len();
-            let Some(cut) = variables.find(|&at| scope.residues[at].is_none() && first.residues[at].is_some()) else {
+            // Cutting where most parts were cut gives back the scopes that they were cut from.
+            let uses = |&variable: &usize| parts.iter().filter(|part| part.residues[variable].is_some()).count();
+            let free = scope.residues.iter().positions(Option::is_none);
+            let Some(cut) = free.max_by_key(uses).filter(|variable| uses(variable) > 0) else {
+                gaps.extend(parts.is_empty().then_some(scope));
                 continue;
             };
             for residue in (0..self.split.moduli[cut]).rev() {

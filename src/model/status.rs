@@ -13,7 +13,7 @@ pub enum Status {
     Failed,
     /// It matches all data, but has passed no test on held-out data.
     Unstable,
-    /// It matches all data, and predicted a held-out shell at least a quarter deeper than what it was fitted on.
+    /// It matches all data, and predicted held-out data that tests each of its conditions on both sides.
     Conjectured,
     /// The checker accepted a certificate that covers every position.
     Proved,

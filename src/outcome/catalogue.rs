@@ -11,9 +11,9 @@ use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, Outcome, Periodic, p_if};
 
 use super::Position;
+use crate::discover::starting_point;
 use crate::model::{Events, RunError};
 use crate::search::built_in::{self, Entry};
-use crate::search::discover::starting_point;
 
 /// A proved region, and where it was found.
 #[derive(Debug, PartialEq, Eq)]

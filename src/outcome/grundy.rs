@@ -8,8 +8,7 @@ use nimstrata_notation::game::PositionText;
 use nimstrata_table::GrundySequence;
 
 use super::ALLOWANCE;
-use crate::model::RunError;
-use crate::search::Ending;
+use crate::model::{Ending, RunError};
 
 /// The last heap that is shown when no period is proved.
 const USUAL_LAST: u64 = 99;

@@ -15,14 +15,13 @@ mod words;
 
 use std::path::Path;
 
-pub use index::{batch_totals, index};
 use nimstrata_check::Theorem;
 use nimstrata_core::budget::Budget;
 
 use self::exhibits::Exhibits;
-use crate::model::Discovery;
-use crate::search::Loaded;
-use crate::store::Tables;
+use crate::model::{Discovery, Loaded};
+use crate::search::Tables;
+pub use index::{batch_totals, index};
 
 /// Everything that the reports of one run say.
 #[derive(Clone, Copy)]

@@ -1,125 +1,123 @@
 //! Proves a run's descriptions from a theorem that covers its family.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
-use nimstrata_check::Theorem;
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_check::{Corollary, Rejection};
+use nimstrata_core::budget::Stop;
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Pattern, p_if};
 use nimstrata_notation::game::Within;
 use nimstrata_prove::{Undecided, Verdict, agreement};
 use rayon::prelude::*;
 
+use super::Session;
+use super::effort::for_one_proof;
 use super::restate::region_on;
-use super::session::{Session, entry_about};
-use crate::model::{Event, Evidence, Finding, Miss, RunError, Status};
-use crate::store::folder::{Entry, Part, Record, State, claim_about};
+use crate::model::{Event, Evidence, Finding, Miss, Part, Proof, ProofProgress, RunError, State, Status, Update};
 
-/// The work that one proof about one description may take when there is no time limit.
-const WORK_FOR_A_CLAIM: u64 = 300_000_000;
-
-/// What becomes of one of the run's own descriptions that the theorem does not bear out. An edit is never replaced.
+/// What becomes of one of the run's own descriptions that a proof does not bear out. An edit is never replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IfWrong {
-    /// The theorem's formula takes its place.
+    /// A better one takes its place.
     Replace,
     /// It stays, as failed.
     Demote,
 }
 
-/// `budget` with the default allowance for one proof, unless it has a deadline.
-pub fn for_one_proof(budget: &Budget) -> Budget {
-    budget.with_work_unless_timed(WORK_FOR_A_CLAIM)
-}
-
 impl Session<'_> {
+    /// Takes over another run's theorem, if it reaches further than this run's own.
+    pub fn adopt(&self, other: &State) -> Result<(), RunError> {
+        let (state, Some(offered)) = (self.state(), &other.proof) else { return Ok(()) };
+        let (_, family) = state.frame.rules()?;
+        let reach = |Proof { theorem, .. }: &Proof| {
+            (theorem.periodic().is_some(), theorem.covers(family), theorem.family().members().len())
+        };
+        if state.covering_theorem().is_some() || state.proof.as_deref().map(reach) >= Some(reach(offered)) {
+            return Ok(());
+        }
+        (self.events)(Event::Note(format!("starting from the theorem on {}", offered.theorem.family())));
+        let progress = ProofProgress { stopped: None, exhausted: false, ..other.frame.proof.clone() };
+        self.record([Update::Theorem(Arc::clone(offered)), Update::Progress(progress)])
+    }
+
     /// Decides every unproved description against the run's theorem, if that covers the family.
     pub fn draw_corollaries(&self, if_wrong: IfWrong) -> Result<(), RunError> {
-        let mut state = self.state()?;
-        let Some(theorem) = state.covering_theorem().cloned() else { return Ok(()) };
-        let (game, family) = state.frame.rules()?;
-        let region = region_on(&theorem, family);
-        let is_open = |part: &&Part| part.finding.status != Status::Proved;
-        let is_closed = game.is_heap_game() && game.is_closed(family);
-        let own = state.parts.iter().filter(|part| part.edited_in.is_none()).collect_vec();
-        // On a closed family the theorem is one description for all, and reads better than its many corollaries.
-        if if_wrong == IfWrong::Replace && is_closed && !own.is_empty() && own.iter().all(is_open) {
-            let whole = from_theorem(state.frame.split.whole(), region.clone());
-            self.folder.append(&[Entry::Finding(Record::new(&whole, &state.frame.variables))])?;
-            state = self.state()?;
+        let state = self.state();
+        let (Some(theorem), (game, family)) = (state.covering_theorem(), state.frame.rules()?) else { return Ok(()) };
+        let (region, parts) = (region_on(theorem, family), state.parts());
+        let own = parts.iter().filter(|part| part.edited_in.is_none()).collect_vec();
+        // On a closed family the theorem is one description for all. It reads better than many, unless it is made of them.
+        let may_replace = if_wrong == IfWrong::Replace && !own.is_empty() && own.iter().all(|part| part.is_open());
+        if may_replace && game.is_closed(family) && state.discovery().whole_region() != region {
+            self.record([Update::Finding(from_theorem(state.frame.split.whole(), region.clone()))])?;
         }
-        let open = state.parts.iter().filter(is_open).collect_vec();
+        let open = self.state().parts().into_iter().filter(|part| part.finding.status != Status::Proved).collect_vec();
         if !open.is_empty() {
-            (self.events)(Event::Phase("proving the descriptions from the theorem".to_owned()));
+            self.announce("proving the descriptions from the theorem");
         }
-        let judge = Judge { folder: &self.folder, state: &state, theorem: &theorem, region, budget: self.budget };
-        let decide = |part: &&Part| {
-            let entries = judge.decide(part, if_wrong)?;
-            Ok(entries.iter().map(|finding| entry_about(part, finding, &state.frame)).collect_vec())
-        };
-        let (entries, errors): (Vec<_>, Vec<RunError>) =
-            open.par_iter().map(decide).collect::<Vec<_>>().into_iter().partition_result();
-        self.folder.append(&entries.concat())?;
-        errors.into_iter().next().map_or(Ok(()), Err)
+        open.par_iter().try_for_each(|part| self.decide(&state, part, &region, if_wrong))
     }
 
     /// What the run's theorem, if it has one, makes of a finding that is not on record. Nothing is saved.
-    pub fn weigh_against_theorem(&self, state: &State, finding: Finding) -> Result<Finding, RunError> {
-        let (Some(theorem), Some(formula)) = (state.covering_theorem(), &finding.formula) else { return Ok(finding) };
-        let claim = claim_about(&state.frame, &finding.scope, formula).expect("a run with a theorem has a game");
-        Ok(match agreement(theorem, &claim, &for_one_proof(self.budget)) {
-            Verdict::Proved(_) => Finding { status: Status::Proved, ..finding },
-            Verdict::Refuted(positions) => refuted(&finding, positions, &region_on(theorem, &claim.family)),
-            Verdict::Undecided(_) => finding,
+    pub fn weigh_against_theorem(&self, finding: Finding) -> Result<Finding, RunError> {
+        let state = self.state();
+        let Some(formula) = &finding.formula else { return Ok(finding) };
+        Ok(match self.follows(&state, &finding.scope, formula)? {
+            Ok(_) => Finding { status: Status::Proved, ..finding },
+            Err(positions) if positions.is_empty() => finding,
+            Err(positions) => refuted(&finding, formula, positions),
         })
     }
-}
 
-struct Judge<'a> {
-    folder: &'a crate::store::folder::Folder,
-    state: &'a State,
-    theorem: &'a Theorem,
-    /// The theorem's region on the run's family.
-    region: Formula,
-    budget: &'a Budget,
-}
-
-impl Judge<'_> {
-    /// Saves a proof for the part if there is one. Gives the finding that must be recorded for it, if any.
-    fn decide(&self, part: &Part, if_wrong: IfWrong) -> Result<Option<Finding>, RunError> {
-        // A certificate is filed under the scope of the record, so what is left of a wider one is recorded anew.
-        let narrowed = (part.origin != part.finding.scope).then(|| part.finding.clone());
-        let part = &part.cut_to(&part.finding.scope);
-        let misses = match part.finding.formula.as_ref().map(|formula| self.prove(part, formula)).transpose()? {
-            Some(Verdict::Proved(())) if part.is_unchecked_edit() => {
-                return Ok(Some(Finding { status: Status::Proved, ..part.finding.clone() }));
-            }
-            Some(Verdict::Proved(())) => return Ok(narrowed),
-            Some(Verdict::Refuted(positions)) => positions,
-            Some(Verdict::Undecided(_)) | None => Vec::new(),
+    /// Proves `part` from the theorem, whose region on the run's family is `region`, or replaces or demotes it.
+    fn decide(&self, state: &State, part: &Part, region: &Formula, if_wrong: IfWrong) -> Result<(), RunError> {
+        let (finding, scope, is_edit) = (&part.finding, &part.finding.scope, part.edited_in.is_some());
+        let proved = |formula: &Formula, certificate, new: Option<Finding>| {
+            let corollary = Update::Corollary { scope: scope.clone(), formula: formula.clone(), is_edit, certificate };
+            self.record(std::iter::once(corollary).chain(new.map(|new| part.replaced_by(new))))
         };
-        if if_wrong == IfWrong::Replace && part.edited_in.is_none() {
-            let formula = self.region.within(&self.state.frame.split, &part.origin);
-            if matches!(self.prove(part, &formula)?, Verdict::Proved(())) {
-                return Ok(Some(from_theorem(part.origin.clone(), formula)));
+        let mut failure = None;
+        if let Some(formula) = &finding.formula {
+            match self.follows(state, scope, formula)? {
+                Ok(certificate) if part.is_unchecked_edit() => {
+                    return proved(formula, certificate, Some(Finding { status: Status::Proved, ..finding.clone() }));
+                }
+                // A certificate is filed under the scope of the record, so what is left of a wider one is recorded anew.
+                Ok(certificate) => {
+                    return proved(formula, certificate, (part.origin != *scope).then(|| finding.clone()));
+                }
+                Err(positions) => failure = (!positions.is_empty()).then(|| refuted(finding, formula, positions)),
             }
         }
-        Ok((!misses.is_empty()).then(|| refuted(&part.finding, misses, &self.region)))
+        if if_wrong == IfWrong::Replace && !is_edit {
+            let formula = region.within(&state.frame.split, scope);
+            if let Ok(certificate) = self.follows(state, scope, &formula)? {
+                return proved(&formula, certificate, Some(from_theorem(scope.clone(), formula.clone())));
+            }
+        }
+        self.record(failure.map(|failure| part.replaced_by(failure)))
     }
 
-    fn prove(&self, part: &Part, formula: &Formula) -> Result<Verdict<()>, RunError> {
-        let frame = &self.state.frame;
-        let claim = claim_about(frame, &part.origin, formula).expect("a run with a theorem has a game");
-        Ok(match agreement(self.theorem, &claim, &for_one_proof(self.budget)) {
-            Verdict::Proved(corollary) => {
-                match self.folder.save_corollary((self.theorem, frame), (part, formula), &corollary, self.budget)? {
-                    true => Verdict::Proved(()),
-                    false => Verdict::Refuted(Vec::new()),
-                }
-            }
-            Verdict::Refuted(positions) => Verdict::Refuted(positions),
-            Verdict::Undecided(Undecided::Stopped(stop)) if stop != Stop::Work => return Err(stop.into()),
-            Verdict::Undecided(reason) => Verdict::Undecided(reason),
-        })
+    /// A checked proof that `formula` describes `scope`. Failing that, positions at which it is wrong, if any are known.
+    fn follows(
+        &self,
+        state: &State,
+        scope: &Pattern,
+        formula: &Formula,
+    ) -> Result<Result<Corollary, Vec<Vec<u64>>>, Stop> {
+        let Some((theorem, claim)) = state.covering_theorem().zip(state.frame.claim(scope, formula)) else {
+            return Ok(Err(Vec::new()));
+        };
+        match agreement(theorem, &claim, &for_one_proof(self.budget)) {
+            Verdict::Proved(certificate) => match theorem.check_corollary(&claim, &certificate, self.budget) {
+                Err(Rejection::Stopped(stop)) => Err(stop),
+                verdict => Ok(verdict.map(|_| certificate).map_err(|_| Vec::new())),
+            },
+            Verdict::Refuted(positions) => Ok(Err(positions)),
+            Verdict::Undecided(Undecided::Stopped(stop)) if stop != Stop::Work => Err(stop),
+            Verdict::Undecided(_) => Ok(Err(Vec::new())),
+        }
     }
 }
 
@@ -127,8 +125,8 @@ fn from_theorem(scope: Pattern, formula: Formula) -> Finding {
     Finding { scope, status: Status::Proved, formula: Some(formula), evidence: Evidence::default() }
 }
 
-/// `finding` as failed at `positions`, whose true outcomes `region` gives.
-fn refuted(finding: &Finding, positions: Vec<Vec<u64>>, region: &Formula) -> Finding {
-    let miss = |position: Vec<u64>| Miss { outcome: p_if(region.holds(&position)), position };
+/// `finding` as failed at `positions`, where the theorem says the opposite of its `formula`.
+fn refuted(finding: &Finding, formula: &Formula, positions: Vec<Vec<u64>>) -> Finding {
+    let miss = |position: Vec<u64>| Miss { outcome: p_if(!formula.holds(&position)), position };
     finding.refuted_by(positions.into_iter().map(miss).collect(), "The run's theorem refutes it.")
 }

@@ -1,17 +1,51 @@
-//! The ways to find a theorem, and the order in which they are tried. Knows nothing of the terminal.
+//! The strategies, and the schedule that shares effort among them. Knows neither the disk nor the terminal.
 
 pub mod built_in;
-pub mod climb;
-pub mod corollaries;
+mod corollaries;
 pub mod deepen;
-pub mod discover;
-pub mod fitting;
-pub mod proving;
-pub mod rerun;
+pub mod effort;
+mod fitting;
+mod reductions;
 pub mod restate;
-pub mod session;
-mod table_run;
+mod schedule;
+mod session;
+mod strategy;
+mod tables;
 
-pub use discover::discover;
-pub use session::{Ending, Finished, Loaded, load};
-pub use table_run::describe_table;
+pub use corollaries::IfWrong;
+pub use effort::Effort;
+pub use fitting::Fitting;
+pub use schedule::{Assignment, Task, share_of};
+pub use session::{Session, Store};
+pub use tables::{TableStore, Tables};
+
+use std::sync::Arc;
+
+use nimstrata_core::budget::Budget;
+use nimstrata_core::game::{Family, Game, Split};
+
+use crate::model::{Events, Proof, RunError, State, Topic};
+
+/// Looks for a theorem on the family `closed`, and saves nothing. The inner error says why there is none, as a clause.
+pub fn theorem_on(
+    game: &Game,
+    closed: &Family,
+    tables: &Tables,
+    budget: &Budget,
+    events: Events,
+) -> Result<Result<Arc<Proof>, String>, RunError> {
+    // A heap game is proved without descriptions.
+    let (split, tasks): (_, &[Task]) = match game.is_heap_game() {
+        true => (Split::by_parity(game, closed), &[Task::Prove]),
+        false => (deepen::default_split(game, closed, tables, budget)?, &[Task::Prove, Task::Describe]),
+    };
+    let fitting = Fitting { scopes: &[split.whole()], ..Fitting::default() };
+    let topic = Topic::Family { game: game.clone(), family: closed.clone(), split };
+    let session = Session::new(State::new(topic, None), None, tables, budget, events);
+    session.work(Assignment { tasks, fitting, if_wrong: IfWrong::Replace }, budget)?;
+    let state = session.state();
+    match state.covering_theorem().and(state.proof.clone()) {
+        Some(proof) => Ok(Ok(proof)),
+        None => Ok(budget.check().map(|()| Err(state.frame.proof.stopped.clone().unwrap_or_default()))?),
+    }
+}

@@ -1,117 +1,103 @@
-//! A command at work in a run folder.
+//! A run that is being worked on: its state in memory, where updates are saved, and what the work may spend.
 
-use std::cell::Cell;
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use nimstrata_check::Theorem;
 use nimstrata_core::budget::{Budget, Stop};
 
-use crate::model::units::Shard;
-use crate::model::{Discovery, Event, Events, Finding, RunError, Status};
-use crate::store::Tables;
-use crate::store::folder::{Entry, Folder, Lock, Part, Record, State};
+use super::Tables;
+use crate::model::{Ending, Event, Events, Finished, ProofProgress, RunError, State, Status, Update};
 
-/// A run folder that is locked for work and free of damaged files, with what the work may spend.
+/// Where a run outlives its process.
+pub trait Store: Send + Sync {
+    /// Keeps `updates`, which are about to be applied to `state`.
+    fn save(&self, state: &State, updates: &[Update]) -> Result<(), RunError>;
+
+    /// Shows readers what is saved, and gives it back with what other shards and the user have added.
+    fn publish(&self) -> Result<State, RunError>;
+}
+
+/// A run that is being worked on.
 pub struct Session<'a> {
-    pub folder: Folder,
+    state: Mutex<Arc<State>>,
+    store: Option<Box<dyn Store>>,
     pub tables: Tables<'a>,
     pub budget: &'a Budget,
     pub events: Events<'a>,
-    /// A limit that ended some step even though the budget may allow others, such as memory for a deeper table.
-    cut_short: Cell<Option<Stop>>,
-    _lock: Lock,
-}
-
-/// How a command left its subfamilies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// All are proved or conjectured.
-    Settled,
-    /// The work is done, but some are unstable or failed.
-    Unsettled,
-    /// A limit or a signal came first. The same command resumes.
-    Stopped(Stop),
-}
-
-/// What a run folder holds, with every `proved` in it checked just now.
-#[derive(Clone, Debug)]
-pub struct Loaded {
-    pub discovery: Discovery,
-    /// The highest theorem of the run. It may cover less than the run's family.
-    pub theorem: Option<Arc<Theorem>>,
-}
-
-/// A run folder as a command left it.
-#[derive(Clone, Debug)]
-pub struct Finished {
-    pub run: Loaded,
-    pub ending: Ending,
-}
-
-impl From<&State> for Loaded {
-    fn from(state: &State) -> Self {
-        Self { discovery: state.discovery(), theorem: state.theorem().cloned().map(Arc::new) }
-    }
-}
-
-/// Reads a run folder, rechecks its certificates and warns of damaged files. It changes nothing.
-pub fn load(root: &Path, budget: &Budget, events: Events) -> Result<Loaded, RunError> {
-    let state = Folder::open(root)?.read(budget)?;
-    state.warn_of_damage(events);
-    Ok(Loaded::from(&state))
+    /// Whether want of memory ended some step. The budget may allow later ones all the same.
+    lacked_memory: AtomicBool,
+    /// Whether describing has had its turn, so that another with the default effort would only repeat it.
+    pub(super) has_described: AtomicBool,
 }
 
 impl<'a> Session<'a> {
-    pub fn begin(
-        folder: Folder,
-        shard: Option<Shard>,
+    /// Work on `state`. Without a store, it all stays in memory.
+    pub fn new(
+        state: State,
+        store: Option<Box<dyn Store>>,
         tables: &Tables,
         budget: &'a Budget,
         events: Events<'a>,
-    ) -> Result<Self, RunError> {
-        let lock = Lock::to_work(folder.root(), shard)?;
-        if shard.is_none() {
-            folder.sweep()?;
-        }
-        folder.repair(budget, events)?;
-        let tables = tables.saving_in(folder.root()).reporting_to(events);
-        Ok(Self { folder, tables, budget, events, cut_short: Cell::new(None), _lock: lock })
+    ) -> Self {
+        let (state, (lacked_memory, has_described)) = (Mutex::new(Arc::new(state)), Default::default());
+        Self { state, store, tables: tables.reporting_to(events), budget, events, lacked_memory, has_described }
     }
 
-    /// What the folder says now, with its region files up to date.
-    pub fn state(&self) -> Result<State, RunError> {
-        self.folder.publish()
+    /// The run as it is now. Later updates do not change what this returns.
+    pub fn state(&self) -> Arc<State> {
+        Arc::clone(&self.lock())
     }
 
-    pub fn note(&self, text: String) {
-        (self.events)(Event::Note(text));
+    /// Saves `updates`, and then applies them.
+    pub fn record(&self, updates: impl IntoIterator<Item = Update>) -> Result<(), RunError> {
+        let (updates, mut state) = (Vec::from_iter(updates), self.lock());
+        self.store.iter().try_for_each(|store| store.save(&state, &updates))?;
+        updates.into_iter().for_each(|update| Arc::make_mut(&mut state).apply(update));
+        Ok(())
     }
 
-    /// How the command ends, if the least status that it answers for is `least`.
-    pub fn ending(&self, least: Status) -> Ending {
-        match self.budget.check().err().or(self.cut_short.get()) {
-            _ if least.is_settled() => Ending::Settled,
-            Some(stop) => Ending::Stopped(stop),
-            None => Ending::Unsettled,
-        }
+    /// Records a change to the account of the search for a proof.
+    pub fn record_progress(&self, change: impl FnOnce(&mut ProofProgress)) -> Result<(), RunError> {
+        let mut progress = self.state().frame.proof.clone();
+        change(&mut progress);
+        self.record([Update::Progress(progress)])
     }
 
-    /// Lets a step end for a limit without ending the command, which still has its folder to put in order.
-    pub fn tolerate(&self, step: Result<(), RunError>) -> Result<(), RunError> {
-        match step {
-            // Memory is a limit of the whole command, where time and work may be only the step's own share.
-            Err(RunError::Stopped(Stop::Memory)) => self.cut_short.set(Some(Stop::Memory)),
-            Err(RunError::Stopped(_)) => {}
-            other => other?,
+    /// Shows readers the run as it is, and takes in what other shards and the user have done to it.
+    pub fn publish(&self) -> Result<(), RunError> {
+        if let Some(state) = self.store.as_ref().map(|store| store.publish()).transpose()? {
+            *self.lock() = Arc::new(state);
         }
         Ok(())
     }
-}
 
-/// The journal entry for a new finding about `part`: one about the user's edit, if the part is one.
-pub fn entry_about(part: &Part, finding: &Finding, frame: &Discovery) -> Entry {
-    let record = Record::new(finding, &frame.variables);
-    if part.edited_in.is_some() { Entry::Edit(record) } else { Entry::Finding(record) }
+    /// Publishes the run for the last time. The command has succeeded if its least status is at least `wanted`.
+    pub fn finish(&self, wanted: Status) -> Result<Finished, RunError> {
+        self.publish()?;
+        let run = self.state().loaded();
+        let ending = match self.budget.check().err().or(self.lacked_memory.load(Relaxed).then_some(Stop::Memory)) {
+            _ if run.discovery.least_status() >= wanted => Ending::Settled,
+            Some(stop) => Ending::Stopped(stop),
+            None => Ending::Unsettled,
+        };
+        Ok(Finished { run, ending })
+    }
+
+    /// Lets a step end for a limit without ending the command, which still has its run to put in order.
+    pub fn tolerate(&self, step: Result<(), RunError>) -> Result<(), RunError> {
+        let Err(RunError::Stopped(stop)) = step else { return step };
+        // Memory is a limit of the whole command, where time and work may be only the step's own share.
+        self.lacked_memory.fetch_or(stop == Stop::Memory, Relaxed);
+        Ok(())
+    }
+
+    /// Says what is being worked on from now on.
+    pub fn announce(&self, phase: impl Into<String>) {
+        (self.events)(Event::Phase(phase.into()));
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Arc<State>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

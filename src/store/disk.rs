@@ -8,23 +8,24 @@ use crate::model::RunError;
 
 const UNFINISHED: &str = ".unfinished";
 
-/// Replaces `path` in one step, making its folder if need be. The bytes are on the disk when it returns.
+/// Replaces `path` in one step, making its folder if need be.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).map_err(RunError::disk("create", folder))?;
-    // Random, because process numbers repeat between the machines that share a folder.
-    let temporary = folder.join(format!(".{:016x}{UNFINISHED}", fastrand::u64(..)));
-    let written = File::create_new(&temporary).and_then(|mut file| {
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&temporary, path)
+    let temporary = tempfile::Builder::new().suffix(UNFINISHED).make_in(folder, |path| File::create_new(path));
+    let written = temporary.and_then(|mut file| {
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
     });
-    if written.is_err() {
-        let _ = fs::remove_file(&temporary);
+    written.map_err(RunError::disk("write", path))
+}
+
+/// Deletes what interrupted writes left in `root` and its folders. Nobody else may be writing there.
+pub fn remove_unfinished(root: &Path) -> Result<(), RunError> {
+    for folder in entries(root)?.into_iter().filter(|path| path.is_dir()).chain([root.to_owned()]) {
+        entries(&folder)?.iter().filter(|path| is_unfinished(path)).try_for_each(|path| remove_if_present(path))?;
     }
-    written.map_err(RunError::disk("write", path))?;
-    // Some file systems cannot sync a folder. The rename is atomic on them all the same.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 

@@ -20,7 +20,7 @@ use nimstrata_core::game::{Family, Game, Kind, Split};
 use nimstrata_table::{Bound, Solver, Table};
 
 use crate::model::Discovery;
-use crate::store::Tables;
+use crate::search::Tables;
 pub use argument::{Argument, Arrow, Case};
 pub use sample::Sample;
 pub use subfamilies::Row;

@@ -8,15 +8,14 @@ mod smt2;
 mod status;
 
 use itertools::Itertools;
+use nimstrata_core::error::InputError;
 use nimstrata_core::game::{Kind, Pattern};
 use nimstrata_notation::text::one_line;
 
 pub use self::rows::RowFile;
 pub use self::status::status;
 use super::words::classes;
-use crate::model::{Discovery, Group};
-use crate::search::Loaded;
-use nimstrata_core::error::InputError;
+use crate::model::{Discovery, Group, Loaded};
 
 /// A language that a run can be exported in. docs/exports.md describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

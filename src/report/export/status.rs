@@ -5,8 +5,7 @@ use nimstrata_notation::formula::Outlined;
 use nimstrata_notation::game::SplitText;
 use serde_json::json;
 
-use crate::model::Status;
-use crate::search::Loaded;
+use crate::model::{Loaded, Status};
 
 pub fn status(Loaded { discovery, theorem }: &Loaded) -> String {
     let subject = discovery.subject.as_ref();

@@ -4,8 +4,8 @@ use nimstrata_notation::formula::Outlined;
 use nimstrata_notation::game::{PositionText, SplitText};
 
 use super::status::counts;
+use crate::discover::rerun::{Change, Retried};
 use crate::model::{Discovery, Finding};
-use crate::search::rerun::{Change, Retried};
 
 pub fn changes(retried: &Retried) -> String {
     let discovery = &retried.finished.run.discovery;

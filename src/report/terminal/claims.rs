@@ -8,8 +8,7 @@ use nimstrata_table::Bound;
 
 use super::status::counts;
 use crate::claim::{Comparison, Counterexample, Decision, Reason, Refutation, Source, Statement};
-use crate::model::{Discovery, Status};
-use crate::search::Loaded;
+use crate::model::{Discovery, Loaded, Status};
 use crate::search::restate::reach_in_words;
 
 /// How a claim fared against data, and whether it holds there.

@@ -5,11 +5,10 @@ use std::path::Path;
 use itertools::Itertools;
 use nimstrata_notation::game::SplitText;
 
-use crate::model::{Discovery, Status};
+use crate::model::{Discovery, Loaded, Status};
 use crate::report::words;
-use crate::search::Loaded;
 use crate::search::restate::reach_in_words;
-use crate::store::folder::State;
+use crate::store::folder::Contents;
 
 /// The most subfamilies in need of attention that are named.
 const MOST_NAMED: usize = 20;
@@ -47,17 +46,9 @@ pub fn status(Loaded { discovery, theorem }: &Loaded) -> String {
 }
 
 /// What `verify` prints, and whether the run is verified.
-pub fn verification(state: &State) -> (String, bool) {
-    let mut discovery = state.discovery();
-    for (finding, part) in discovery.findings.iter_mut().zip(&state.parts) {
-        let file = state.file_of(&finding.scope).map(|path| path.display().to_string());
-        finding.evidence.stopped = match (file, &part.rejection) {
-            (None, _) => "No region file holds it.".to_owned(),
-            (Some(file), None) => format!("No certificate covers {file}."),
-            (Some(file), Some(reason)) => format!("The checker rejects its certificate for {file}: {reason}."),
-        };
-    }
-    let is_verified = state.least_status() == Status::Proved && state.damage.is_empty();
+pub fn verification(contents: &Contents) -> (String, bool) {
+    let (state, mut discovery, is_verified) = (&contents.state, contents.state.discovery(), contents.is_verified());
+    discovery.findings.iter_mut().for_each(|finding| finding.evidence.stopped = contents.why_unproved(&finding.scope));
     let accepted =
         state.theorem().map(|theorem| format!("the checker accepts the theorem on {}", reach_in_words(theorem)));
     let reductions = (!discovery.proof.reductions.is_empty())

@@ -3,15 +3,15 @@
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::budget::Stop;
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::{Pattern, Split, p_if};
+use nimstrata_core::game::{Pattern, p_if};
 use nimstrata_fit::Points;
 use nimstrata_table::Table;
 
-use super::verdict::Trial;
 use super::{Request, walk};
-use crate::model::{Miss, Status};
+use crate::model::{HeldOutTest, Miss, Status};
+use crate::search::effort;
 
 /// The sampled points that all the scopes of a diagram share, and the least and the most for one scope.
 const ALL_SAMPLES: u64 = 400_000;
@@ -21,15 +21,13 @@ const BOX_SAMPLE: u64 = 100_000;
 const LISTED: u64 = 10;
 /// The positions of a box that are compared at a time.
 const CHUNK: usize = 8_192;
-/// The work allowed for comparing a formula with a whole diagram.
-const WALK_WORK: u64 = 50_000_000;
 /// The misses that are handed on.
 const MOST_MISSES: usize = 2_000;
 
 /// One scope of one table.
 pub struct Data<'a> {
-    pub table: &'a Table,
-    pub split: &'a Split,
+    request: &'a Request<'a>,
+    table: &'a Table,
     pub scope: &'a Pattern,
     /// The number of its positions.
     pub count: u64,
@@ -60,8 +58,8 @@ fn miss(points: &Points, index: usize) -> Miss {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(table: &'a Table, split: &'a Split, scope: &'a Pattern) -> Self {
-        let count = table.count_points(split, scope);
+    pub fn new(request: &'a Request, table: &'a Table, scope: &'a Pattern) -> Self {
+        let (split, count) = (request.split, table.count_points(request.split, scope));
         let mut points = Points::new(split.moduli.len());
         let sample = match table.diagram() {
             Some(_) => (ALL_SAMPLES / super::scopes_like(split, scope)).clamp(SAMPLE.0, SAMPLE.1),
@@ -77,22 +75,18 @@ impl<'a> Data<'a> {
             let sample = table.points(split, scope, sample as usize);
             sample.iter().for_each(|(position, outcome)| points.push_natural(position, outcome.is_p()));
         }
-        Self { table, split, scope, count, points, is_listed }
+        Self { request, table, scope, count, points, is_listed }
     }
 
     /// Compares `formula` with every position.
-    pub fn compare(&self, formula: &Formula, budget: &Budget) -> Result<Comparison, Stop> {
-        budget.check()?;
+    pub fn compare(&self, formula: &Formula) -> Result<Comparison, Stop> {
+        self.request.budget.check()?;
         let misses = match self.table.diagram() {
             _ if self.is_listed => return Ok(self.compare_points(formula)),
-            None => self.stream(formula, budget)?,
+            None => self.stream(formula)?,
             Some(diagram) => {
-                match walk::misses(
-                    (self.table, diagram),
-                    (self.split, self.scope),
-                    formula,
-                    &budget.with_work(WALK_WORK),
-                ) {
+                let budget = self.request.budget.with_work(effort::WALK_WORK);
+                match walk::misses((self.table, diagram), (self.request.split, self.scope), formula, &budget) {
                     Err(Stop::Work) => return Ok(self.compare_points(formula)),
                     other => other?,
                 }
@@ -108,14 +102,24 @@ impl<'a> Data<'a> {
         Comparison { misses: self.smallest(misses), data, points: self.points.len() as u64 }
     }
 
-    /// The status that `formula` earns by being right on `shell`, a part of this data that it never saw.
-    pub fn verdict(&self, request: &Request, formula: &Formula, shell: &Points) -> (Status, String) {
-        let variables = &request.game.variables(request.family);
-        let unbounded = &(request.game.token_places().iter().len()..variables.len()).collect_vec();
-        Trial { formula, variables, all: &self.points, shell, unbounded, natural: true }.verdict()
+    /// The points that lie outside the shallower table `inner`.
+    pub fn beyond(&self, inner: &Table) -> Points {
+        let (costs, reach, limit) = (inner.costs(), inner.reach(), inner.bound().limit());
+        let is_beyond = |point: &[i64]| {
+            let cost: u64 = point.iter().zip(&costs).map(|(&entry, cost)| entry as u64 * cost).sum();
+            cost > limit || point.iter().zip(&reach).any(|(&entry, &last)| entry as u64 > last)
+        };
+        self.points.select((0..self.points.len()).filter(|&row| is_beyond(self.points.point(row))))
     }
 
-    fn stream(&self, formula: &Formula, budget: &Budget) -> Result<Vec<Miss>, Stop> {
+    /// The status that `formula` earns by being right on `shell`, a part of this data that it never saw.
+    pub fn verdict(&self, formula: &Formula, shell: &Points) -> (Status, String) {
+        let variables = &self.request.game.variables(self.request.family);
+        let unbounded = &(self.request.game.token_places().iter().len()..variables.len()).collect_vec();
+        HeldOutTest { formula, variables, all: &self.points, shell, unbounded, natural: true }.verdict()
+    }
+
+    fn stream(&self, formula: &Formula) -> Result<Vec<Miss>, Stop> {
         let mut misses = Vec::new();
         let mut chunk = Points::new(self.points.variables());
         let mut flush = |chunk: &mut Points| {
@@ -124,9 +128,9 @@ impl<'a> Data<'a> {
                 misses = self.smallest(std::mem::take(&mut misses));
             }
             *chunk = Points::new(chunk.variables());
-            budget.check().map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            self.request.budget.check().map_or_else(ControlFlow::Break, ControlFlow::Continue)
         };
-        let ending = self.table.visit_points(self.split, self.scope, |position, outcome| {
+        let ending = self.table.visit_points(self.request.split, self.scope, |position, outcome| {
             chunk.push_natural(position, outcome.is_p());
             if chunk.len() < CHUNK { ControlFlow::Continue(()) } else { flush(&mut chunk) }
         });

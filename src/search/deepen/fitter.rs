@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::budget::Stop;
 use nimstrata_core::formula::{Builder, Form, Formula, Test};
-use nimstrata_core::game::{Kind, Pattern};
+use nimstrata_core::game::Pattern;
 use nimstrata_fit::{self as fit, Fit, Measure, Options, Points};
 use nimstrata_notation::formula::{Outlined, Tidy};
 use nimstrata_notation::game::Within;
@@ -13,18 +13,15 @@ use nimstrata_table::Table;
 use rayon::prelude::*;
 
 use super::data::{Comparison, Data};
+use super::features::{self, Features};
 use super::{MOST_LISTED, Request, count, scopes_like};
+use crate::search::effort::{self, FIT_WORK};
 
 /// Pilots are fitted a round at a time, until so many have needed an atom. Their forms are offered to all scopes.
 const PILOTS: usize = 16;
 const ROUND: usize = 8;
 const MOST_ROUNDS: usize = 12;
-/// How often the misses of a fit to a sample may join the sample.
-const MOST_RESAMPLES: u32 = 12;
 const MOST_SHARED: usize = 16;
-/// The work for one fit, and for all those of one depth.
-const FIT_WORK: u64 = 30_000_000;
-const DEPTH_WORK: u64 = 600_000_000;
 /// A graph with more subfamilies than this is not split, and a family that is never listed has at most so many parts.
 const MOST_PARTS: u64 = 64;
 
@@ -32,39 +29,31 @@ const MOST_PARTS: u64 = 64;
 pub struct Fitter<'a> {
     request: &'a Request<'a>,
     options: Options,
-    budget: &'a Budget,
+    features: &'a dyn Features,
 }
 
 impl<'a> Fitter<'a> {
     /// A fitter that knows only the user's hints.
-    pub fn new(request: &'a Request<'a>, budget: &'a Budget) -> Self {
-        let effort = request.effort.min(4);
-        let moduli = match request.game.kind {
-            Kind::Heap(_) | Kind::Graph(_) => vec![2],
-            Kind::Vector { .. } | Kind::Written(_) => Options::default().moduli,
-        };
-        let options = Options {
+    pub fn new(request: &'a Request<'a>) -> Self {
+        let (features, reruns) = (features::of(request.game), request.effort.reruns.min(4));
+        let mut options = Options {
             hints: request.hints.to_vec(),
-            shared: Vec::new(),
-            moduli: moduli
-                .into_iter()
-                .chain(request.split.moduli.iter().copied().filter(|&by| by > 1))
-                .unique()
-                .collect(),
             natural: true,
-            // A move on a graph lowers one weight freely, which ties weights by comparisons and seldom by sums.
-            slopes: effort > 0 || request.game.token_places().is_none(),
-            max_atoms: 80 << effort,
-            sketch_from: if effort > 0 { 6 } else { 24 },
-            breadth: 3 + 2 * effort as usize,
-            work: FIT_WORK << (2 * effort),
+            max_atoms: 80 << reruns,
+            sketch_from: if reruns > 0 { 6 } else { 24 },
+            breadth: 3 + 2 * reruns as usize,
+            work: FIT_WORK << (2 * reruns),
+            ..Options::default()
         };
-        Self { request, options, budget }
+        features.tune(&mut options, reruns > 0);
+        options.moduli =
+            options.moduli.iter().chain(&request.split.moduli).copied().filter(|&by| by > 1).unique().collect();
+        Self { request, options, features }
     }
 
     /// Adds the forms that several pilots use. The pilots depend on the family alone, not on the scopes asked for.
     pub fn sharing(mut self, table: &Table) -> Result<Self, Stop> {
-        let mut pilots = super::scopes(self.request.game, self.request.split);
+        let mut pilots = super::scopes(self.request.game, self.request.split, &self.request.split.whole());
         if pilots.len() < 2 {
             return Ok(self);
         }
@@ -75,8 +64,8 @@ impl<'a> Fitter<'a> {
         let mut telling = 0;
         for round in pilots.chunks(ROUND).take(MOST_ROUNDS) {
             let fits = round.par_iter().with_max_len(1).map(|scope| {
-                self.budget.check()?;
-                self.fit_points(&Data::new(table, self.request.split, scope).points, scope, None)
+                self.request.budget.check()?;
+                self.fit_columns(&Data::new(self.request, table, scope).points, scope)
             });
             for fit in fits.collect::<Result<Vec<_>, Stop>>()? {
                 telling += usize::from(fit.formula.atom_count() > 0);
@@ -94,14 +83,14 @@ impl<'a> Fitter<'a> {
 
     /// The best description of `data`, and what it misses there. Misses outside a sample join it.
     pub fn fit(&self, data: &mut Data, mut old: Option<Formula>) -> Result<(Formula, Comparison), Stop> {
-        let mut rounds = 0..MOST_RESAMPLES;
+        let mut rounds = 0..effort::RESAMPLES;
         loop {
             let Fit { formula, misses } = self.fit_points(&data.points, data.scope, old.as_ref())?;
             if !misses.is_empty() {
                 let comparison = data.compare_points(&formula);
                 return Ok((formula, comparison));
             }
-            let comparison = data.compare(&formula, self.budget)?;
+            let comparison = data.compare(&formula)?;
             if comparison.misses.is_empty() || rounds.next().is_none() {
                 return Ok((formula, comparison));
             }
@@ -113,13 +102,15 @@ impl<'a> Fitter<'a> {
     /// The best description of some points of `scope`. In a graph game it has a case for each place of the token,
     /// and the cases of `old` that are still right are kept.
     fn fit_points(&self, points: &Points, scope: &Pattern, old: Option<&Formula>) -> Result<Fit, Stop> {
-        let options = self.options_for(scope);
-        let Some(places) = self.request.game.token_places() else { return fit::fit(points, &options, self.budget) };
+        let fit = |points: &Points| {
+            self.fit_columns(points, scope).map(|fit| Fit { formula: self.features.restate(fit.formula), ..fit })
+        };
+        let Some(places) = self.request.game.token_places() else { return fit(points) };
         let cases = (0..places).into_par_iter().with_max_len(1).map(|place| {
             let here = points.select((0..points.len()).filter(|&row| points.point(row)[0] == place as i64));
             match old.map(|old| old.with_token_at(place as u64)).filter(|case| here.misses(case).is_empty()) {
                 Some(formula) => Ok(Fit { formula, misses: Vec::new() }),
-                None => fit::fit(&here, &options, self.budget),
+                None => fit(&here),
             }
         });
         let cases: Vec<Fit> = cases.collect::<Result<_, _>>()?;
@@ -135,15 +126,20 @@ impl<'a> Fitter<'a> {
         Ok(Fit { misses: if is_exact { Vec::new() } else { points.misses(&formula) }, formula })
     }
 
+    /// The best description of some points of `scope`, in the columns of the features.
+    fn fit_columns(&self, points: &Points, scope: &Pattern) -> Result<Fit, Stop> {
+        fit::fit(&self.features.columns(points), &self.options_for(scope), self.request.budget)
+    }
+
     /// Each scope has an equal share of the work of a depth. One that can still be split must be short.
     fn options_for(&self, scope: &Pattern) -> Options {
         let split = self.request.split;
-        let share =
-            (DEPTH_WORK / scopes_like(split, scope)).clamp(FIT_WORK / 20, FIT_WORK) * (self.options.work / FIT_WORK);
-        let (work, max_atoms) = match self.request.game.kind {
-            Kind::Graph(_) => (2 * share, 2 * self.options.max_atoms),
-            _ if count(split, scope) > 1 => (share / 3, self.options.max_atoms * 2 / 5),
-            _ => (share, self.options.max_atoms),
+        let share = (effort::ALL_FITS_WORK / scopes_like(split, scope)).clamp(FIT_WORK / 20, FIT_WORK)
+            * (self.options.work / FIT_WORK);
+        let (work, max_atoms) = match (self.request.game.token_places(), count(split, scope)) {
+            (Some(_), _) => (2 * share, 2 * self.options.max_atoms),
+            (None, 1) => (share, self.options.max_atoms),
+            (None, _) => (share / 3, self.options.max_atoms * 2 / 5),
         };
         Options { work, max_atoms, ..self.options.clone() }
     }
@@ -153,13 +149,12 @@ impl<'a> Fitter<'a> {
     pub fn parts(&self, data: &Data) -> Vec<Pattern> {
         let (split, scope) = (self.request.split, data.scope);
         let all = count(split, &split.whole());
-        let most_parts = MOST_PARTS << (2 * self.request.effort.min(3));
-        match self.request.game.kind {
-            _ if count(split, scope) == 1 => return Vec::new(),
-            Kind::Graph(_) if all > MOST_PARTS => return Vec::new(),
-            _ if all <= MOST_LISTED => return split.subfamilies(scope).collect(),
-            _ if scopes_like(split, scope) >= most_parts => return Vec::new(),
-            _ => {}
+        let most_parts = MOST_PARTS << (2 * self.request.effort.reruns.min(3));
+        let is_hopeless = all > MOST_PARTS && self.request.game.token_places().is_some();
+        if count(split, scope) == 1 || is_hopeless || all > MOST_LISTED && scopes_like(split, scope) >= most_parts {
+            return Vec::new();
+        } else if all <= MOST_LISTED {
+            return split.subfamilies(scope).collect();
         }
         let free = (0..split.moduli.len()).filter(|&each| split.moduli[each] > 1 && scope.residues[each].is_none());
         let Some(variable) = free.min_by_key(|&each| impurity(&data.points, each, split.moduli[each])) else {

@@ -3,44 +3,37 @@
 use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::{Family, Game, Kind, Outcome, Split};
-use nimstrata_table::{Bound, Dense};
+use nimstrata_table::{Bound, Dense, TableError};
 
-use super::DeepenError;
-use super::ladder::FIRST_DEPTH;
-use crate::store::Tables;
+use super::series::FIRST_DEPTH;
+use crate::search::{Tables, effort};
 
 /// The longest period that becomes a modulus.
 const LONGEST: usize = 20;
 /// How many lines are followed for each variable, and how far in a vector game.
 const LINES: usize = 200;
 const LINE_LENGTH: u64 = 96;
-const WORK: u64 = 20_000_000;
 
 /// The split by each variable's period, or by its parity where no longer period shows.
-///
-/// # Errors
-/// A limit of `budget` ended the work, or the table is past a stated limit.
-pub fn default_split(game: &Game, family: &Family, tables: &Tables, budget: &Budget) -> Result<Split, DeepenError> {
-    let variables = family.members().len();
-    let budget = &budget.with_work(WORK);
-    let detected: Result<Vec<u8>, DeepenError> = match game.kind {
-        Kind::Graph(_) => Ok([vec![1], vec![2; variables]].concat()),
+pub fn default_split(game: &Game, family: &Family, tables: &Tables, budget: &Budget) -> Result<Split, TableError> {
+    let (variables, parity) = (family.members().len(), Split::by_parity(game, family));
+    let budget = &budget.with_work(effort::PERIOD_WORK);
+    let detected: Result<Vec<u8>, TableError> = match game.kind {
+        Kind::Graph(_) => return Ok(parity),
         Kind::Heap(_) => tables.get(game, family, Bound::Depth(FIRST_DEPTH), budget).map(|table| {
-            let modulus = |variable| modulus(variable, variables, 2, |position| table.outcome(position));
-            (0..variables).map(modulus).collect()
+            (0..variables).map(|variable| modulus(variable, variables, 2, |position| table.outcome(position))).collect()
         }),
         Kind::Vector { .. } | Kind::Written(_) => (0..variables)
             .map(|variable| {
                 let side = (12 / variables as u64).max(1);
-                let mut corner = vec![side; variables];
-                corner[variable] = LINE_LENGTH;
+                let corner = (0..variables).map(|each| if each == variable { LINE_LENGTH } else { side }).collect_vec();
                 let table = Dense::below(game, family, &corner, budget)?;
                 Ok(modulus(variable, variables, side, |position| table.outcome(position)))
             })
             .collect(),
     };
     match detected {
-        Err(DeepenError::Stopped(Stop::Work)) => Ok(Split { moduli: vec![2; variables] }),
+        Err(TableError::Stopped(Stop::Work)) => Ok(parity),
         other => other.map(|moduli| Split { moduli }),
     }
 }

@@ -16,7 +16,6 @@ use super::user_table::TableFit;
 use super::*;
 use crate::import::load_game;
 use crate::model::Status;
-use crate::store::Tables;
 
 struct Subject {
     game: Game,
@@ -24,6 +23,7 @@ struct Subject {
     split: Split,
     scopes: Vec<Pattern>,
     tables: Tables<'static>,
+    budget: Budget,
 }
 
 impl Subject {
@@ -31,17 +31,21 @@ impl Subject {
         let (game, tables) = (load_game(spec, None).unwrap().game, Tables::in_memory());
         let family = game.default_family().unwrap_or_else(|| game.parse_family(family).unwrap());
         let split = default_split(&game, &family, &tables, &Budget::unlimited()).unwrap();
-        Self { scopes: scopes(&game, &split), game, family, split, tables }
+        Self { scopes: scopes(&game, &split, &split.whole()), game, family, split, tables, budget: Budget::unlimited() }
     }
 
     fn request(&self) -> Request<'_> {
-        let Self { game, family, split, scopes, .. } = self;
-        Request { game, family, split, scopes, max_size: None, hints: &[], earlier: &[], effort: 0 }
+        let Self { game, family, split, scopes, tables, budget } = self;
+        Request { scopes, ..Request::new(game, family, split, tables, budget) }
     }
 
     fn announced(&self, request: &Request) -> Vec<Finding> {
         let found = Mutex::new(Vec::new());
-        describe(request, &self.tables, &Budget::unlimited(), &|finding| found.lock().unwrap().push(finding)).unwrap();
+        let on_finding = |finding: &Finding| {
+            found.lock().unwrap().push(finding.clone());
+            Ok(())
+        };
+        describe(request, &on_finding, &|| Ok(())).unwrap();
         found.into_inner().unwrap()
     }
 
@@ -67,7 +71,7 @@ fn conjectures_hold_on_far_deeper_data() {
         let depths = evidence.depths.unwrap();
         assert_eq!(status, Status::Conjectured);
         assert!(4 * depths.checked.limit() >= 5 * depths.fitted.limit());
-        let comparison = Data::new(&table, &subject.split, &scope).compare(&formula.unwrap(), &Budget::unlimited());
+        let comparison = Data::new(&subject.request(), &table, &scope).compare(&formula.unwrap());
         assert_eq!(comparison.unwrap().misses, []);
     }
 }
@@ -94,7 +98,11 @@ fn too_little_data_is_unstable_and_a_rerun_mends_it() {
     let subject = Subject::new("beans", "2.12");
     let thin = latest(&subject.announced(&Request { max_size: Some(20), ..subject.request() }));
     assert!(thin.iter().all(|finding| finding.status == Status::Unstable), "{thin:?}");
-    let mended = latest(&subject.announced(&Request { earlier: &thin, effort: 1, ..subject.request() }));
+    let mended = latest(&subject.announced(&Request {
+        earlier: &thin,
+        effort: Effort { reruns: 1, is_timed: false },
+        ..subject.request()
+    }));
     assert_eq!(mended.iter().map(|finding| finding.status).collect_vec(), [Status::Conjectured; 4]);
 }
 
@@ -103,9 +111,7 @@ fn a_claim_gets_its_smallest_miss_even_where_positions_are_too_many_to_list() {
     let subject = Subject::new("beans", "1..4");
     let truth = "n1 + n3 even and n2 + n4 even and n2 + n4 >= 2 or n1 + n3 odd and n2 + n4 = 0";
     let request = Request { max_size: Some(300), ..subject.request() };
-    let assess = |text: &str| {
-        assess(&request, &subject.split.whole(), &subject.formula(text), &subject.tables, &Budget::unlimited()).unwrap()
-    };
+    let assess = |text: &str| assess(&request, &subject.split.whole(), &subject.formula(text)).unwrap();
     assert_eq!(assess(truth).status, Status::Conjectured);
     let wrong = assess(&format!("({truth}) or n1 = 40 and n2 >= 31 and n3 = 17 and n4 = 20"));
     let smallest = &wrong.evidence.misses[0];
@@ -141,20 +147,9 @@ fn the_edge_of_an_unbounded_count_is_not_taken_for_a_facet() {
     let subject = Subject::new("beans", "2.6.12");
     let table = Table::build(&subject.game, &subject.family, Bound::Size(400), &Budget::unlimited()).unwrap();
     for Finding { scope, formula, .. } in latest(&subject.announced(&subject.request())) {
-        let comparison = Data::new(&table, &subject.split, &scope).compare(&formula.unwrap(), &Budget::unlimited());
+        let comparison = Data::new(&subject.request(), &table, &scope).compare(&formula.unwrap());
         assert_eq!(comparison.unwrap().misses, []);
     }
-}
-
-#[test]
-fn a_wrong_guess_is_repaired_and_proved() {
-    let subject = Subject::new("circular-nim:4,2", "");
-    let mut guess = latest(&subject.announced(&subject.request()));
-    guess[0].formula = Some(subject.formula("x1 = x3 and x2 = x4 and x1 <= 20"));
-    let Subject { game, family, split, tables, .. } = &subject;
-    let proved = prove_by_repair(game, family, split, &mut guess, tables, &Budget::unlimited()).unwrap();
-    assert_eq!(proved.theorem.formula().atom_count(), 2);
-    assert_eq!(guess[0].formula, Some(subject.formula("x1 = x3 and x2 = x4")));
 }
 
 fn table_fit(label: impl Fn(&[i64]) -> bool) -> TableFit {

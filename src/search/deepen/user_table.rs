@@ -7,8 +7,8 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Form, Formula};
 use nimstrata_fit::{self as fit, Options, Points};
 
-use super::verdict::Trial;
-use crate::model::{Evidence, Status};
+use crate::model::{Evidence, HeldOutTest, Status};
+use crate::search::effort;
 
 /// A column that spans less than this is a flag or a category, and has no outer part.
 const LEAST_SPAN: u64 = 4;
@@ -29,16 +29,12 @@ pub struct TableFit {
 
 /// Describes the inner points of a table, and tests the description on the rest. If it fails there, all the points
 /// are fitted, and the result is at best unstable.
-///
-/// # Errors
-/// A limit of `budget` ended the work.
 pub fn fit_table(points: &Points, variables: &[String], hints: &[Form], budget: &Budget) -> Result<TableFit, Stop> {
     let started = Instant::now();
     let columns = (0..points.variables()).map(|variable| Column::of(points, variable)).collect_vec();
     let natural = columns.iter().all(|column| column.origin >= 0 && !column.is_signed);
-    let defaults = Options::default();
-    let work = if budget.time_left().is_some() { 20 * defaults.work } else { defaults.work };
-    let mut options = Options { hints: hints.to_vec(), natural, work, ..defaults };
+    let mut options = Options { hints: hints.to_vec(), natural, ..Options::default() };
+    options.work *= if budget.time_left().is_some() { effort::TIMED_TABLE_FIT } else { 1 };
     let unbounded = columns.iter().positions(|column| column.span >= LEAST_SPAN).collect_vec();
     let mut evidence = Evidence::default();
     let mut result = None;
@@ -49,14 +45,20 @@ pub fn fit_table(points: &Points, variables: &[String], hints: &[Form], budget: 
         if !found.misses.is_empty() {
             break;
         }
-        if !shell.misses(&found.formula).is_empty() {
+        let test = HeldOutTest {
+            formula: &found.formula,
+            variables,
+            all: points,
+            shell: &shell,
+            unbounded: &unbounded,
+            natural,
+        };
+        let status;
+        (status, evidence.stopped) = test.verdict();
+        if status == Status::Failed {
             evidence.refits += 1;
             continue;
         }
-        let trial =
-            Trial { formula: &found.formula, variables, all: points, shell: &shell, unbounded: &unbounded, natural };
-        let (status, stopped) = trial.verdict();
-        evidence.stopped = stopped;
         (evidence.fitted_on, evidence.fitted_points) = (Some("the inner rows".to_owned()), inner.len() as u64);
         (evidence.tested_on, evidence.tested_points) = (Some("the outer rows".to_owned()), shell.len() as u64);
         result = Some((status, found));

@@ -8,14 +8,13 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use hashbrown::HashSet;
-use nimstrata_check::{Certificate, Claim, Corollary, Rejection, Theorem};
+use nimstrata_check::{Certificate, Corollary, Rejection, Theorem};
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::Pattern;
 
-use super::{CERTIFICATES, Damage, Folder, Part, regions};
-use crate::model::{Discovery, Proof, RunError};
+use super::{CERTIFICATES, Damage, Folder, regions};
+use crate::model::{Discovery, Proof, RunError, Update};
 use crate::store::disk;
 
 const EXTENSION: &str = "json.gz";
@@ -34,42 +33,23 @@ pub struct Checked {
 pub enum Uncertified {
     NoCertificate,
     /// There is a certificate for these subfamilies, but not for this description of them.
-    Rejected(String),
+    Rejected(Rejection),
     Damaged(Damage),
     Stopped(Stop),
 }
 
-/// The claim that `formula` describes `scope` in the run that `frame` is about.
-pub fn claim_about(frame: &Discovery, scope: &Pattern, formula: &Formula) -> Option<Claim> {
-    let (_, family) = frame.subject.as_ref()?;
-    let (split, patterns) = (frame.split.clone(), vec![scope.clone()]);
-    Some(Claim { family: family.clone(), split, patterns, formula: formula.clone() })
-}
-
 impl Folder {
-    /// Replaces the run's theorem. Only the top rung is kept.
-    pub fn save_proof(&self, proof: &Proof) -> Result<(), RunError> {
-        let bytes = pack(&proof.certificate.to_text());
-        let mut checked = self.checked();
-        disk::write_atomically(&self.theorem_path(), &bytes)?;
-        *checked = Checked { proof: Some((bytes, Arc::new(proof.clone()))), ..Checked::default() };
-        Ok(())
-    }
-
-    /// Saves a proof that `formula` describes the origin of `part`, and says whether the checker accepts the file.
-    pub fn save_corollary(
-        &self,
-        (theorem, frame): (&Theorem, &Discovery),
-        (part, formula): (&Part, &Formula),
-        corollary: &Corollary,
-        budget: &Budget,
-    ) -> Result<bool, RunError> {
-        let path = self.corollary_path(frame, &part.origin, part.edited_in.is_some());
-        disk::write_atomically(&path, &pack(&corollary.to_text()))?;
-        match self.check_corollary(theorem, frame, (&part.origin, formula), budget) {
-            Err(Uncertified::Stopped(stop)) => Err(stop.into()),
-            verdict => Ok(verdict.is_ok()),
+    /// Saves the certificate in `update`, if it holds one. Only the highest theorem is kept.
+    pub(super) fn save_certificate(&self, frame: &Discovery, update: &Update) -> Result<(), RunError> {
+        if let Update::Theorem(proof) = update {
+            let bytes = pack(&proof.certificate.to_text());
+            disk::write_atomically(&self.theorem_path(), &bytes)?;
+            *self.checked() = Checked { proof: Some((bytes, Arc::clone(proof))), ..Checked::default() };
+        } else if let Update::Corollary { scope, formula, is_edit, certificate } = update {
+            disk::write_atomically(&self.corollary_path(frame, scope, *is_edit), &pack(&certificate.to_text()))?;
+            self.checked().corollaries.insert((scope.clone(), formula.clone()));
         }
+        Ok(())
     }
 
     pub(super) fn theorem_path(&self) -> PathBuf {
@@ -105,7 +85,7 @@ impl Folder {
         if self.checked().corollaries.contains(&key) {
             return Ok(());
         }
-        let claim = claim_about(frame, scope, formula).ok_or(Uncertified::NoCertificate)?;
+        let claim = frame.claim(scope, formula).ok_or(Uncertified::NoCertificate)?;
         let mut reason = Uncertified::NoCertificate;
         for path in [false, true].map(|is_edit| self.corollary_path(frame, scope, is_edit)) {
             let Some(bytes) = disk::read_if_present(&path).map_err(|error| damaged(&path, error))? else { continue };
@@ -116,7 +96,7 @@ impl Folder {
                     return Ok(());
                 }
                 Err(Rejection::Stopped(stop)) => return Err(Uncertified::Stopped(stop)),
-                Err(rejection) => reason = Uncertified::Rejected(rejection.to_string()),
+                Err(rejection) => reason = Uncertified::Rejected(rejection),
             }
         }
         Err(reason)
@@ -134,7 +114,7 @@ impl Folder {
 }
 
 fn damaged(path: &Path, reason: impl ToString) -> Uncertified {
-    Uncertified::Damaged(Damage { path: path.to_owned(), reason: InputError::new(reason.to_string()) })
+    Uncertified::Damaged(Damage::new(path, reason))
 }
 
 fn pack(text: &str) -> Vec<u8> {

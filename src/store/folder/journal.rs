@@ -3,19 +3,21 @@
 //! A line is a checksum and a JSON object. Entries are appended, so a crash can tear only the last, and a later
 //! finding covers the earlier ones that it overlaps.
 
-use std::fs::OpenOptions;
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use nimstrata_core::error::InputError;
+use itertools::Itertools;
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::Pattern;
+use nimstrata_core::game::{Pattern, Split};
 use nimstrata_notation::formula::{ParseFormula, ShowFormula};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
-use crate::model::{Evidence, Finding, ProofProgress, RunError, Status};
+use crate::model::partition::{self, Partition};
+use crate::model::{Evidence, Finding, ProofProgress, RunError, Status, Update};
 use crate::store::disk;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +32,7 @@ pub enum Entry {
     /// The text of a region file as the run wrote it. Any other text under that name is the user's.
     Written { name: String, text: String },
     /// How far the search for a proof has got.
-    Proof(ProofRecord),
+    Proof { progress: ProofProgress, exhausted: bool },
     /// Shard `number` of `count` has finished its share.
     Share { number: u32, count: u32 },
     /// How many reruns have gone deeper than the run before them.
@@ -40,30 +42,65 @@ pub enum Entry {
 /// The saved form of a [`Finding`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    pub scope: Pattern,
+    scope: Pattern,
     /// `Proved` says only that the description came from a theorem and has no evidence from data.
     status: Status,
     formula: Option<String>,
     evidence: Evidence,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ProofRecord {
-    pub progress: ProofProgress,
-    /// Set when the default effort was spent on all the data it wanted, so that the same effort would fail again.
-    pub exhausted: bool,
+impl Entry {
+    /// The saved form of `update`, unless that is a certificate.
+    pub fn of(update: &Update, variables: &[String]) -> Option<Self> {
+        let record = |Finding { scope, status, formula, evidence }| Record {
+            scope,
+            status,
+            formula: formula.map(|formula: Formula| formula.show(variables)),
+            evidence,
+        };
+        Some(match update {
+            Update::Finding(finding) => Self::Finding(record(finding.clone())),
+            Update::Edit(finding) => Self::Edit(record(finding.clone())),
+            Update::Progress(progress) => Self::Proof { progress: progress.clone(), exhausted: progress.exhausted },
+            &Update::Share { number, count } => Self::Share { number, count },
+            &Update::Reruns(reruns) => Self::Effort(reruns),
+            Update::Theorem(_) | Update::Corollary { .. } => return None,
+        })
+    }
+
+    /// What it adds to a run in these variables.
+    pub fn update(&self, variables: &[String]) -> Option<Update> {
+        let finding = |Record { scope, status, formula, evidence }| {
+            let formula = formula.map(|text: String| Formula::parse(&text, variables)).transpose().ok()?;
+            Some(Finding { scope, status, formula, evidence })
+        };
+        match self.clone() {
+            Self::Finding(record) => finding(record).map(Update::Finding),
+            Self::Edit(record) => finding(record).map(Update::Edit),
+            Self::Proof { progress, exhausted } => Some(Update::Progress(ProofProgress { exhausted, ..progress })),
+            Self::Share { number, count } => Some(Update::Share { number, count }),
+            Self::Effort(reruns) => Some(Update::Reruns(reruns)),
+            Self::Run(_) | Self::Written { .. } => None,
+        }
+    }
 }
 
-impl Record {
-    pub fn new(finding: &Finding, variables: &[String]) -> Self {
-        let Finding { scope, status, formula, evidence } = finding.clone();
-        Self { scope, status, formula: formula.map(|formula| formula.show(variables)), evidence }
+/// The updates among `entries` that no later one has superseded, in their order.
+pub fn live(entries: Vec<Entry>, split: &Split) -> Vec<Entry> {
+    let (mut found, mut edits, mut latest) = (Partition::new(split), Partition::new(split), BTreeMap::new());
+    for (index, entry) in entries.iter().enumerate() {
+        match entry {
+            Entry::Finding(stale) | Entry::Edit(stale) if !partition::fits(split, &stale.scope) => {}
+            Entry::Finding(record) => found.insert(record.scope.clone(), index),
+            Entry::Edit(record) => edits.insert(record.scope.clone(), index),
+            Entry::Proof { .. } => latest.extend([(("proof", 0, 0), index)]),
+            Entry::Effort(_) => latest.extend([(("effort", 0, 0), index)]),
+            &Entry::Share { number, count } => latest.extend([(("share", number, count), index)]),
+            Entry::Run(_) | Entry::Written { .. } => {}
+        }
     }
-
-    pub fn finding(&self, variables: &[String]) -> Result<Finding, InputError> {
-        let formula = self.formula.as_ref().map(|text| Formula::parse(text, variables)).transpose()?;
-        Ok(Finding { scope: self.scope.clone(), status: self.status, formula, evidence: self.evidence.clone() })
-    }
+    let live = found.iter().chain(edits.iter()).map(|(_, &index)| index).chain(latest.into_values());
+    live.sorted().dedup().map(|index| entries[index].clone()).collect()
 }
 
 /// The entries that can be read from a journal, and the numbers of the lines that cannot.
@@ -85,7 +122,7 @@ fn parse_line(line: &[u8]) -> Option<Entry> {
     intact.then(|| serde_json::from_str(json).ok())?
 }
 
-fn to_text(entries: &[Entry]) -> String {
+pub fn to_text(entries: &[Entry]) -> String {
     let lines = entries.iter().map(|entry| {
         let json = serde_json::to_string(entry).expect("an entry has no map with keys that are not strings");
         format!("{:08x} {json}\n", disk::checksum(json.as_bytes()))
@@ -93,8 +130,10 @@ fn to_text(entries: &[Entry]) -> String {
     lines.collect()
 }
 
-/// Adds all of `entries` to the end of a journal, or on an error none. The caller holds the lock.
-pub fn append(path: &Path, entries: &[Entry]) -> Result<(), RunError> {
+/// Adds all of `entries` to the end of a journal, or on an error none. The caller holds the lock to save.
+///
+/// They then outlive the process. To outlive a power cut, the file that is returned must be synced.
+pub fn append(path: &Path, entries: &[Entry]) -> Result<File, RunError> {
     let appended = OpenOptions::new().read(true).append(true).open(path).and_then(|mut file| {
         let length = file.metadata()?.len();
         let mut last = [b'\n'];
@@ -103,18 +142,9 @@ pub fn append(path: &Path, entries: &[Entry]) -> Result<(), RunError> {
         }
         let after_torn_line = if last == [b'\n'] { "" } else { "\n" };
         let written = file.write_all(format!("{after_torn_line}{}", to_text(entries)).as_bytes());
-        written.and_then(|()| file.sync_data()).inspect_err(|_| drop(file.set_len(length)))
+        written.inspect_err(|_| drop(file.set_len(length))).map(|()| file)
     });
     appended.map_err(RunError::disk("write", path))
-}
-
-/// Replaces a journal by `entries`. The caller holds the lock.
-pub fn rewrite(path: &Path, entries: &[Entry]) -> Result<(), RunError> {
-    let text = to_text(entries);
-    if disk::read_if_present(path)?.is_some_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
-    disk::write_atomically(path, text.as_bytes())
 }
 
 #[cfg(test)]

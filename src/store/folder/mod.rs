@@ -1,29 +1,26 @@
 //! The run folder: what is saved in it, and how it is read back without being believed.
 
-mod assemble;
 mod certificates;
 mod journal;
 mod lock;
 mod manifest;
-mod publish;
 mod read;
 mod regions;
-mod state;
+mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use itertools::Itertools;
 use nimstrata_core::error::{Explain, InputError};
 
 use super::disk;
-use crate::model::RunError;
+use crate::model::{RunError, Topic};
 use certificates::Checked;
-pub use certificates::claim_about;
-pub use journal::{Entry, ProofRecord, Record};
+use journal::Entry;
 pub use lock::Lock;
 use manifest::Manifest;
-pub use manifest::Topic;
-pub use state::{Part, State};
+pub use read::{Contents, load};
 
 const MANIFEST: &str = "run.toml";
 const JOURNAL: &str = "journal";
@@ -42,6 +39,16 @@ pub struct Folder {
 pub struct Damage {
     pub path: PathBuf,
     pub reason: InputError,
+}
+
+impl Damage {
+    fn new(path: &Path, reason: impl ToString) -> Self {
+        Self { path: path.to_owned(), reason: InputError::new(reason.to_string()) }
+    }
+
+    pub fn is_in_journal(&self) -> bool {
+        self.path.ends_with(JOURNAL)
+    }
 }
 
 impl std::fmt::Display for Damage {
@@ -92,17 +99,18 @@ impl Folder {
                 disk::set_aside(root, path)?;
             }
         }
-        let is_split_anew = |saved: Topic| saved.is_about_the_same(&topic) && saved.split() != topic.split();
-        if saved.is_none_or(|saved| is_split_anew(saved) && Self::is_blank(root) && Lock::to_work(root, None).is_ok()) {
-            journal::rewrite(&root.join(JOURNAL), &[Entry::Run(topic.manifest())])?;
-            disk::write_atomically(&root.join(MANIFEST), topic.manifest().to_text().as_bytes())?;
+        let folder = Self { root: root.to_owned(), topic, checked: Mutex::default() };
+        if let Some(saved) = saved {
+            refuse_another_subject(root, &saved, &folder.topic)?;
+            let Some(split) = saved.split().filter(|&split| folder.topic.split() != Some(split)) else {
+                return Ok(Self { topic: saved, ..folder });
+            };
+            if !Self::is_blank(root) || Lock::to_work(root, None).is_err() {
+                return Err(refusal(root, &format!("splits its variables by the moduli {:?}", split.moduli)).into());
+            }
         }
-        let folder = Self::open(root)?;
-        refuse_another_subject(root, &folder.topic, &topic)?;
-        match folder.topic.split().filter(|&split| topic.split() != Some(split)) {
-            Some(split) => Err(refusal(root, &format!("splits its variables by the moduli {:?}", split.moduli)).into()),
-            None => Ok(folder),
-        }
+        folder.rewrite_journal([])?;
+        folder.write_manifest().map(|()| folder)
     }
 
     /// Whether the run in `root` has found nothing yet, so that its split can still change.
@@ -119,10 +127,17 @@ impl Folder {
         &self.topic
     }
 
-    /// Adds entries to the journal. They are on the disk when it returns.
-    pub fn append(&self, entries: &[Entry]) -> Result<(), RunError> {
-        let _lock = Lock::to_save(&self.root)?;
-        journal::append(&self.root.join(JOURNAL), entries)
+    fn write_manifest(&self) -> Result<(), RunError> {
+        disk::write_atomically(&self.root.join(MANIFEST), Manifest::of(&self.topic).to_text().as_bytes())
+    }
+
+    /// Replaces the journal by a new head and `entries`. The caller holds the lock to save.
+    fn rewrite_journal(&self, entries: impl IntoIterator<Item = Entry>) -> Result<(), RunError> {
+        let rest = entries.into_iter().filter(|entry| !matches!(entry, Entry::Run(_)));
+        let text = journal::to_text(&std::iter::once(Entry::Run(Manifest::of(&self.topic))).chain(rest).collect_vec());
+        let path = self.root.join(JOURNAL);
+        let is_current = disk::read_if_present(&path)?.is_some_and(|old| old == text.as_bytes());
+        if is_current { Ok(()) } else { disk::write_atomically(&path, text.as_bytes()) }
     }
 }
 

@@ -1,36 +1,67 @@
-//! Works out what a run folder says now, from its journal, its region files and its certificates.
+//! Works out what a run folder says, from its journal, its region files and its certificates.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use nimstrata_check::Theorem;
-use nimstrata_core::budget::Budget;
-use nimstrata_core::error::{Explain, InputError};
+use nimstrata_check::Rejection;
+use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::game::Pattern;
 use rayon::prelude::*;
 
-use super::assemble::{assemble, read_regions};
 use super::certificates::Uncertified;
-use super::journal::{self, Entry, ProofRecord};
+use super::journal::{self, Entry};
 use super::manifest::Manifest;
-use super::regions::{self, Touch};
-use super::{Damage, Folder, JOURNAL, Lock, MANIFEST, Part, REGIONS, State, Topic};
-use crate::model::partition::Partition;
-use crate::model::{Finding, ProofProgress, RunError, Rung, Status};
+use super::regions::{self, Region, Touch};
+use super::{Damage, Folder, JOURNAL, Lock, MANIFEST, REGIONS};
+use crate::model::partition::{Partition, intersection};
+use crate::model::{Event, Events, Finding, Loaded, Part, RunError, State, Status, Update};
 use crate::store::disk;
+
+/// What a run folder holds.
+pub struct Contents {
+    pub state: State,
+    pub damage: Vec<Damage>,
+    /// Why the checker turned down the certificate that is saved for a part.
+    rejections: Vec<(Pattern, Rejection)>,
+    pub(super) regions: Vec<Region>,
+    /// The entries of the journal that still matter, other than its head and the texts of region files.
+    pub(super) entries: Vec<Entry>,
+}
 
 /// The bytes of a run folder at one moment.
 pub(super) struct Snapshot {
-    pub manifest: Option<Vec<u8>>,
+    manifest: Option<Vec<u8>>,
     pub journal: Vec<u8>,
-    pub regions: Vec<(PathBuf, Vec<u8>)>,
+    regions: Vec<(PathBuf, Vec<u8>)>,
     theorem: Option<Vec<u8>>,
+}
+
+/// Reads a run folder, rechecks its certificates and warns of damaged files. It changes nothing.
+pub fn load(root: &Path, budget: &Budget, events: Events) -> Result<Loaded, RunError> {
+    let contents = Folder::open(root)?.read(budget)?;
+    contents.warn_of_damage(events);
+    Ok(contents.state.loaded())
 }
 
 impl Folder {
     /// Reads the folder and rechecks its certificates. It changes nothing.
-    pub fn read(&self, budget: &Budget) -> Result<State, RunError> {
+    pub fn read(&self, budget: &Budget) -> Result<Contents, RunError> {
         let snapshot = self.snapshot(&Lock::to_read(&self.root))?;
-        self.interpret(&snapshot, budget)
+        let mut contents = self.interpret(&snapshot, budget)?;
+        // What is proved must be what a reader of the region files sees.
+        let mut shown = Partition::new(&contents.state.frame.split);
+        for region in contents.regions.iter().sorted_by_key(|region| region.touch == Touch::Edited) {
+            let Ok(file) = &region.contents else { continue };
+            file.scopes.iter().for_each(|scope| shown.insert(scope.clone(), &file.formula));
+        }
+        for Finding { scope, formula, .. } in contents.state.discovery().findings {
+            if !shown.gaps(&scope).is_empty()
+                || shown.overlapping(&scope).any(|(_, &shown)| Some(shown) != formula.as_ref())
+            {
+                contents.state.mark_unshown(scope);
+            }
+        }
+        Ok(contents)
     }
 
     pub(super) fn snapshot(&self, _lock: &Lock) -> Result<Snapshot, RunError> {
@@ -45,119 +76,107 @@ impl Folder {
         })
     }
 
-    pub(super) fn interpret(&self, snapshot: &Snapshot, budget: &Budget) -> Result<State, RunError> {
-        let mut damage = Vec::new();
-        let entries = self.readable_entries(snapshot, &mut damage);
-        let proof = match snapshot.theorem.as_ref().map(|bytes| self.check_theorem(bytes, budget)) {
-            Some(Ok(proof)) => Some(proof),
-            Some(Err(Uncertified::Stopped(stop))) => return Err(stop.into()),
-            Some(Err(Uncertified::Damaged(damaged))) => {
+    /// The run as it will be once every description has a region file.
+    pub(super) fn interpret(&self, snapshot: &Snapshot, budget: &Budget) -> Result<Contents, RunError> {
+        let (entries, mut damage) = self.readable_entries(snapshot);
+        let proof = match snapshot.theorem.as_ref().map(|bytes| self.check_theorem(bytes, budget)).transpose() {
+            Err(Uncertified::Stopped(stop)) => return Err(stop.into()),
+            Err(Uncertified::Damaged(damaged)) => {
                 damage.push(damaged);
                 None
             }
-            _ => None,
+            other => other.ok().flatten(),
         };
-        let frame = self.topic.frame(proof.as_ref().map(|proof| &proof.theorem));
-        let regions = read_regions(&snapshot.regions, &entries, &frame);
-        let broken = regions.iter().filter(|region| region.touch != Touch::Untouched).filter_map(|region| {
-            Some(Damage { path: region.path.clone(), reason: region.contents.as_ref().err()?.clone() })
-        });
-        damage.extend(broken);
-        let (parts, mut kept) = assemble(&entries, &regions, &frame);
-        let record = entries.iter().rfind(|entry| matches!(entry, Entry::Proof(_))).cloned();
-        kept.extend(record.clone());
-        kept.extend(entries.iter().rfind(|entry| matches!(entry, Entry::Effort(_))).cloned());
-        kept.extend(entries.into_iter().filter(|entry| matches!(entry, Entry::Share { .. })));
-        let all_heaps = matches!(self.topic, Topic::AllHeaps { .. });
-        let mut state =
-            State { frame, parts, proof, proof_exhausted: false, damage, all_heaps, regions, entries: kept };
-        if let Some(Entry::Proof(record)) = record {
-            state.recall_progress(record);
+        let mut state = State::new(self.topic.clone(), proof);
+        let regions = regions::read_all(&snapshot.regions, &entries, &state.frame);
+        let (entries, variables) = (journal::live(entries, &state.frame.split), state.frame.variables.clone());
+        entries.iter().filter_map(|entry| entry.update(&variables)).for_each(|update| state.apply(update));
+        for region in regions.iter().filter(|region| region.touch != Touch::Untouched) {
+            match &region.contents {
+                Ok(_) if region.touch == Touch::Annotated => {}
+                Ok(file) => file.scopes.iter().for_each(|scope| state.edit(scope, &file.formula, &region.path)),
+                Err(reason) => {
+                    damage.push(Damage { path: region.path.clone(), reason: reason.clone() });
+                    let lost = |scope| Finding::pending(scope, None, format!("{} cannot be read.", region.name()));
+                    region
+                        .written_scopes(&state.frame)
+                        .iter()
+                        .for_each(|scope| state.apply(Update::Finding(lost(scope))));
+                }
+            }
         }
-        self.certify(&mut state, budget)?;
-        Ok(state)
+        let mut contents = Contents { state, damage, rejections: Vec::new(), regions, entries };
+        self.check_corollaries(&mut contents, budget)?;
+        Ok(contents)
     }
 
-    fn readable_entries(&self, snapshot: &Snapshot, damage: &mut Vec<Damage>) -> Vec<Entry> {
-        let mut report = |name, reason| damage.push(Damage { path: self.root.join(name), reason });
+    fn readable_entries(&self, snapshot: &Snapshot) -> (Vec<Entry>, Vec<Damage>) {
         let (entries, lines) = journal::parse(&snapshot.journal);
         let head = entries.first().and_then(|entry| if let Entry::Run(head) = entry { Some(head) } else { None });
-        match lines[..] {
-            [] if head.is_some() => {}
-            [] => report(JOURNAL, InputError::new("its first entry is missing")),
-            [first, ..] => report(JOURNAL, InputError::new(format!("line {first} cannot be read"))),
-        }
-        match snapshot.manifest.as_ref().map(|bytes| Manifest::parse(&String::from_utf8_lossy(bytes))) {
-            Some(Err(reason)) => report(MANIFEST, reason),
-            Some(Ok(manifest)) if head.is_some_and(|head| *head != manifest) => {
-                report(MANIFEST, InputError::new("it differs from its copy in the journal"));
-            }
-            _ => {}
-        }
-        entries
+        let in_journal = lines.first().map(|line| format!("line {line} cannot be read"));
+        let in_journal = in_journal.or_else(|| head.is_none().then(|| "its first entry is missing".to_owned()));
+        let in_manifest =
+            snapshot.manifest.as_ref().and_then(|bytes| match Manifest::parse(&String::from_utf8_lossy(bytes)) {
+                Ok(manifest) => {
+                    head.filter(|&head| *head != manifest).map(|_| "it differs from its copy in the journal".to_owned())
+                }
+                Err(reason) => Some(reason.to_string()),
+            });
+        let damage = [(JOURNAL, in_journal), (MANIFEST, in_manifest)].into_iter();
+        (entries, damage.filter_map(|(name, reason)| Some(Damage::new(&self.root.join(name), reason?))).collect())
     }
 
-    /// Makes proved exactly those parts whose formula has an accepted certificate and is what their file shows.
-    fn certify(&self, state: &mut State, budget: &Budget) -> Result<(), RunError> {
-        let (frame, mut shown) = (&state.frame, Partition::new(&state.frame.split));
-        for region in state.regions.iter().sorted_by_key(|region| region.touch == Touch::Edited) {
-            let Ok(contents) = &region.contents else { continue };
-            contents.scopes.iter().for_each(|scope| shown.insert(scope.clone(), &contents.formula));
-        }
-        let theorem = state.covering_theorem();
-        let is_about_the_run = |theorem: &&Theorem| {
-            frame.subject.as_ref().is_some_and(|(_, family)| family == theorem.family())
-                && frame.periodic == theorem.periodic()
+    /// Has the checker go over the saved proof of each description that is not the theorem's own.
+    fn check_corollaries(
+        &self,
+        Contents { state, damage, rejections, .. }: &mut Contents,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Some(theorem) = state.covering_theorem() else { return Ok(()) };
+        let open = state.parts().into_iter().filter(|part| part.finding.status != Status::Proved);
+        let check = |Part { finding, origin, .. }| {
+            let formula = finding.formula?;
+            Some((
+                self.check_corollary(theorem, &state.frame, (&origin, &formula), budget),
+                finding.scope,
+                origin,
+                formula,
+            ))
         };
-        let stated = theorem.filter(is_about_the_run).map(Theorem::formula);
-        let verdict = |part: &Part| match (theorem, &part.finding.formula) {
-            (_, Some(formula)) if Some(formula) == stated => Ok(()),
-            // An old corollary may happen to fit an equivalent edit, but an edit is always tested before it counts.
-            _ if part.is_unchecked_edit() => Err(Uncertified::NoCertificate),
-            (Some(theorem), Some(formula)) => self.check_corollary(theorem, frame, (&part.origin, formula), budget),
-            _ => Err(Uncertified::NoCertificate),
-        };
-        let verdicts: Vec<_> = match theorem {
-            Some(_) => state.parts.par_iter().map(verdict).collect(),
-            None => vec![Err(Uncertified::NoCertificate); state.parts.len()],
-        };
-        for (part, verdict) in state.parts.iter_mut().zip(verdicts) {
+        for (verdict, scope, origin, formula) in
+            open.collect_vec().into_par_iter().filter_map(check).collect::<Vec<_>>()
+        {
             match verdict {
-                Ok(()) => part.certified = true,
+                Ok(()) => state.accept_corollary(origin, formula),
                 Err(Uncertified::NoCertificate) => {}
-                Err(Uncertified::Rejected(reason)) => part.rejection = Some(reason),
-                Err(Uncertified::Damaged(damage)) => state.damage.push(damage),
-                Err(Uncertified::Stopped(stop)) => return Err(stop.into()),
-            }
-            let Finding { scope, status, formula, evidence } = &mut part.finding;
-            let is_shown = shown.gaps(scope).is_empty()
-                && shown.overlapping(scope).all(|(_, &shown)| Some(shown) == formula.as_ref());
-            if part.certified && is_shown {
-                *status = Status::Proved;
-                evidence.misses.clear();
-                evidence.stopped = "The checker accepted its certificate.".to_owned();
-            } else if *status == Status::Proved {
-                *status = Status::Pending;
-                let missing = if part.certified { "No region file holds it." } else { "No certificate covers it." };
-                evidence.stopped = missing.to_owned();
+                Err(Uncertified::Rejected(reason)) => rejections.push((scope, reason)),
+                Err(Uncertified::Damaged(damaged)) => damage.push(damaged),
+                Err(Uncertified::Stopped(stop)) => return Err(stop),
             }
         }
         Ok(())
     }
 }
 
-impl State {
-    /// Takes from the journal's account of the climb only what the checked theorem bears out.
-    fn recall_progress(&mut self, ProofRecord { mut progress, exhausted }: ProofRecord) {
-        let top =
-            self.theorem().map_or(0, |theorem| theorem.periodic().map_or(theorem.family().largest(), |_| u32::MAX));
-        let is_reached = |rung: &Rung| top >= if rung.periodic { u32::MAX } else { rung.heap };
-        self.proof_exhausted = exhausted && progress.rungs.iter().all(is_reached);
-        progress.rungs.retain(is_reached);
-        let heaps = self.theorem().map_or(Vec::new(), |theorem| theorem.family().members().to_vec());
-        if progress.heaps != heaps {
-            progress = ProofProgress { heaps, reductions: Vec::new(), ..progress };
+impl Contents {
+    /// Tells `events` of each damaged file.
+    pub fn warn_of_damage(&self, events: Events) {
+        self.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
+    }
+
+    /// The one verdict on a folder. A proof rests on nothing in the journal, so a damaged line there takes none away.
+    pub fn is_verified(&self) -> bool {
+        self.state.discovery().least_status() == Status::Proved && self.damage.iter().all(Damage::is_in_journal)
+    }
+
+    /// Why the finding on `scope` is not proved, as a sentence.
+    pub fn why_unproved(&self, scope: &Pattern) -> String {
+        let holds = |region: &&Region| region.scopes().iter().any(|own| intersection(own, scope).is_some());
+        let file = self.regions.iter().filter(holds).max_by_key(|region| region.touch == Touch::Edited);
+        match (file.map(|region| region.path.display()), self.rejections.iter().find(|(own, _)| own == scope)) {
+            (None, _) => "No region file holds it.".to_owned(),
+            (Some(file), None) => format!("No certificate covers {file}."),
+            (Some(file), Some((_, reason))) => format!("The checker rejects its certificate for {file}: {reason}."),
         }
-        self.frame.proof = progress;
     }
 }

@@ -7,7 +7,9 @@ use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Pattern, Split};
 use nimstrata_notation::game::SplitText;
 
-use crate::model::{Discovery, partition};
+use super::journal::Entry;
+use crate::model::Discovery;
+use crate::model::partition::{self, Partition};
 use crate::store::disk;
 use crate::store::region_file::RegionFile;
 
@@ -37,9 +39,30 @@ pub struct Region {
     pub contents: Result<RegionFile, InputError>,
 }
 
+/// The region files, each compared with what the journal says was written. Two edits may not overlap.
+pub fn read_all(files: &[(PathBuf, Vec<u8>)], entries: &[Entry], frame: &Discovery) -> Vec<Region> {
+    let written = entries.iter().filter_map(|entry| match entry {
+        Entry::Written { name, text } => Some((name.as_str(), text.as_str())),
+        _ => None,
+    });
+    let (written, mut edited) = (written.into_group_map(), Partition::<String>::new(&frame.split));
+    let read = |(path, bytes): &(PathBuf, Vec<u8>)| {
+        let texts = written.get(disk::file_name(path).as_str()).map_or(&[][..], Vec::as_slice);
+        let mut region = Region::new(path.clone(), bytes, texts, frame);
+        if region.touch == Touch::Edited {
+            match region.scopes().iter().find_map(|scope| Some(edited.overlapping(scope).next()?.1.clone())) {
+                Some(other) => region.contents = Err(InputError::new(format!("it overlaps {other}, also edited"))),
+                None => region.scopes().iter().for_each(|scope| edited.insert(scope.clone(), region.name())),
+            }
+        }
+        region
+    };
+    files.iter().map(read).collect()
+}
+
 impl Region {
     /// `written` holds what the run wrote under this name, oldest first. There are several only after a crash.
-    pub fn new(path: PathBuf, bytes: &[u8], written: &[&str], frame: &Discovery) -> Self {
+    fn new(path: PathBuf, bytes: &[u8], written: &[&str], frame: &Discovery) -> Self {
         let text = crate::import::text::decode(bytes);
         let same = written.iter().find(|&&written| written == text).map(|written| (written, Touch::Untouched));
         let alike = || written.iter().find(|written| substance(written).eq(substance(&text)));
@@ -61,6 +84,11 @@ impl Region {
         self.contents.as_ref().map_or(&[], |contents| &contents.scopes)
     }
 
+    /// The subfamilies that it held as the run wrote it.
+    pub fn written_scopes(&self, frame: &Discovery) -> Vec<Pattern> {
+        self.written.iter().flat_map(|text| parse_in(frame, text)).flat_map(|file| file.scopes).collect()
+    }
+
     /// The lines that the user added or commented on, as comments.
     pub fn comments(&self) -> String {
         let written = self.written.as_deref().unwrap_or_default().lines().map(str::trim).collect_vec();
@@ -75,7 +103,7 @@ fn substance(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Reads a region file, which must be about exactly the game, convention, family and split of `frame`.
-pub fn parse_in(frame: &Discovery, text: &str) -> Result<RegionFile, InputError> {
+fn parse_in(frame: &Discovery, text: &str) -> Result<RegionFile, InputError> {
     let file = RegionFile::parse(text)?;
     let same_subject = match (&file.subject, &frame.subject) {
         (Some((game, family)), Some((run_game, run_family))) => game.plays_like(run_game) && family == run_family,

@@ -6,23 +6,41 @@ use nimstrata_check::Theorem;
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_prove::{Verdict, reduction};
 
-use crate::model::Reduction;
+use super::{Effort, Session, effort};
+use crate::model::{Reduction, RunError};
 
 /// Random contexts that weed out false reductions before the prover sees them.
 const CONTEXTS: usize = 60;
 /// Reductions of pairs beyond this many would only bury the others.
 const MOST_PAIRS: usize = 12;
 
-/// The reductions that follow from `theorem`, smallest first, as far as `budget` reaches.
-pub fn find(theorem: &Theorem, budget: &Budget) -> Vec<Reduction> {
-    let mut search = Search::new(theorem, budget);
-    // A stop leaves the list shorter, not wrong.
-    let _ = search.run();
-    search.found.sort_by_key(|found| (found.from.iter().max().copied(), found.from.clone()));
-    search.found
+impl Session<'_> {
+    /// Records the reductions that follow from the run's theorem, smallest first, as far as `budget` reaches.
+    pub(super) fn list_reductions(&self, effort: Effort, budget: &Budget) -> Result<(), RunError> {
+        let state = self.state();
+        let Some(theorem) = state.theorem().filter(|theorem| theorem.game().is_heap_game()) else { return Ok(()) };
+        self.announce("looking for reductions");
+        let mut found = find(theorem, &effort.allowance(budget, effort::REDUCTIONS_WORK));
+        found.sort_by_key(|found| (found.from.iter().max().copied(), found.from.clone()));
+        self.record_progress(|progress| progress.reductions = found)
+    }
 }
 
-struct Search<'a> {
+fn find(theorem: &Theorem, budget: &Budget) -> Vec<Reduction> {
+    let mut reducer =
+        Reducer { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
+    let (variables, mut rng) = (theorem.family().members().len(), Rng::with_seed(0));
+    for context in (0..CONTEXTS).filter(|_| variables > 0) {
+        let mut position = vec![0; variables];
+        (0..context % 4).for_each(|_| position[rng.usize(..1 + context * variables / CONTEXTS)] += 1);
+        reducer.add_context(position);
+    }
+    // A stop leaves the list shorter, not wrong.
+    let _ = reducer.run();
+    reducer.found
+}
+
+struct Reducer<'a> {
     theorem: &'a Theorem,
     budget: &'a Budget,
     /// Positions to add to both sides of a reduction, by their largest heap.
@@ -32,23 +50,7 @@ struct Search<'a> {
     found: Vec<Reduction>,
 }
 
-impl<'a> Search<'a> {
-    fn new(theorem: &'a Theorem, budget: &'a Budget) -> Self {
-        let mut search =
-            Self { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
-        let variables = theorem.family().members().len();
-        let mut rng = Rng::with_seed(0);
-        for context in (0..CONTEXTS).filter(|_| variables > 0) {
-            let mut position = vec![0; variables];
-            let reach = 1 + context * variables / CONTEXTS;
-            for _ in 0..context % 4 {
-                position[rng.usize(..reach)] += 1;
-            }
-            search.add_context(position);
-        }
-        search
-    }
-
+impl Reducer<'_> {
     fn add_context(&mut self, position: Vec<u64>) {
         let largest = position.iter().rposition(|&count| count > 0).map_or(0, |at| self.theorem.family().members()[at]);
         self.contexts.push((largest, position));

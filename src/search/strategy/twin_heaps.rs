@@ -1,26 +1,25 @@
-//! A rung that needs no learning: the new heap is like one that the theorem below already has.
+//! A rung that needs no learning: the new heap is like one that is proved already.
 
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::Theorem;
 use nimstrata_core::formula::{Form, Formula};
-use nimstrata_core::game::Family;
 use nimstrata_prove::Prover;
 
-use super::truth::Truth;
-use super::{Climb, Fall, Proof};
-use crate::model::Event;
+use super::known::KnownOutcomes;
+use super::{Found, GaveUp, Problem, Strategy};
 
 /// Random positions with the new heap that must all agree before a twin is put to the prover.
 const TRIALS: usize = 20_000;
 const MOST_TWINS: usize = 2;
 
-impl Climb<'_> {
-    /// The theorem for `family`, if its last heap can be counted with one of those of `below`.
-    pub(super) fn twin_rung(&self, family: &Family, below: &Theorem) -> Result<Option<Proof>, Fall> {
-        let (known, newest) = (self.game.lift(below.formula(), below.family(), family), family.members().len() - 1);
-        let truth = Truth::new(self, self.shallow_table(family)?, None)?;
-        let trials = truth.consult(|oracle| {
+/// Adds one heap to a theorem, by counting it with a smaller one.
+pub struct TwinHeaps;
+
+impl Strategy for TwinHeaps {
+    fn attempt(&self, problem: &Problem) -> Result<Option<Found>, GaveUp> {
+        let (Some(family), Some(below)) = (&problem.next_heaps(), problem.proved) else { return Ok(None) };
+        let (known, newest) = (problem.game.lift(below.formula(), below.family(), family), family.members().len() - 1);
+        let trials = KnownOutcomes::new(problem, problem.shallow_table(family)?, None)?.consult(|oracle| {
             let (everything, mut rng) = ((0..=newest).collect_vec(), Rng::with_seed(0));
             let alone = everything.iter().map(|&variable| u64::from(variable == newest)).collect_vec();
             let points = (0..TRIALS).map(|_| oracle.sample(&alone, &everything, &mut rng)).unique();
@@ -28,13 +27,11 @@ impl Climb<'_> {
         });
         let regions = (0..newest).rev().map(|twin| counting_with(&known, twin, newest)).unique();
         let likely = regions.filter(|region| trials.iter().all(|(is_p, point)| region.holds(point) == *is_p));
-        for region in likely.take(MOST_TWINS) {
-            (self.events)(Event::Phase(format!("proving that heap {} is like a smaller one", family.largest())));
-            if let Some(proof) = self.try_proving(&Prover::new(self.game, family), &region)? {
-                return Ok(Some(proof));
-            }
-        }
-        Ok(None)
+        let prove = |region| {
+            problem.announce(format!("proving that heap {} is like a smaller one", family.largest()));
+            problem.try_proving(&Prover::new(problem.game, family), &region).transpose()
+        };
+        likely.take(MOST_TWINS).find_map(prove).transpose()
     }
 }
 

@@ -1,28 +1,17 @@
-//! Whether a description that matches its data has earned the status conjectured.
+//! The one definition of `conjectured`: a description has passed a fair test on data that it never saw.
 
 use itertools::Itertools;
 use nimstrata_core::formula::{Atom, Formula, Test};
 use nimstrata_fit::Points;
 use nimstrata_notation::formula::ShowAtom;
 
-use crate::model::Status;
+use super::Status;
 
 /// The fewest held-out points that make a test.
 const LEAST_HELD_OUT: usize = 4;
 
-/// Why a held-out shell that was predicted proves too little.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Doubt {
-    #[error("It matches the data, but there are too few points for a test.")]
-    FewPoints,
-    #[error("It matches the data, but {0} takes too few values there for a test.")]
-    FewValues(String),
-    #[error("It matches the data, but all held-out points lie on one side of {0}.")]
-    OneSided(String),
-}
-
-/// A description, and the held-out points that it got right.
-pub struct Trial<'a> {
+/// A description, and the points that it is tested on.
+pub struct HeldOutTest<'a> {
     pub formula: &'a Formula,
     pub variables: &'a [String],
     /// All the data, and the part of it that the description never saw.
@@ -34,13 +23,16 @@ pub struct Trial<'a> {
     pub natural: bool,
 }
 
-impl Trial<'_> {
+impl HeldOutTest<'_> {
     /// The status, and the sentence that explains it.
     pub fn verdict(&self) -> (Status, String) {
+        if !self.all.misses(self.formula).is_empty() {
+            return (Status::Failed, "The held-out data refutes it.".to_owned());
+        }
         let label = |points: &Points| (0..points.len()).map(|index| points.is_p(index)).all_equal_value().ok();
         let name = |is_p| if is_p { "P" } else { "N" };
         let sentence = match (self.doubt(), label(self.all), label(self.shell)) {
-            (Some(doubt), ..) => return (Status::Unstable, doubt.to_string()),
+            (Some(doubt), ..) => return (Status::Unstable, format!("It matches the data, but {doubt}.")),
             (None, Some(is_p), _) => {
                 format!("It predicted the held-out data; every point of the data is {}.", name(is_p))
             }
@@ -50,19 +42,20 @@ impl Trial<'_> {
         (Status::Conjectured, sentence)
     }
 
-    fn doubt(&self) -> Option<Doubt> {
+    /// Why predicting the shell proves too little, if it does.
+    fn doubt(&self) -> Option<String> {
         if self.shell.len() < LEAST_HELD_OUT || self.all.len() < 3 * (LEAST_HELD_OUT + self.formula.atoms().count()) {
-            return Some(Doubt::FewPoints);
+            return Some("there are too few points for a test".to_owned());
         }
         let values = |variable: usize| (0..self.all.len()).map(move |index| self.all.point(index)[variable]).dedup();
         if let Some(&variable) = self.unbounded.iter().find(|&&variable| values(variable).unique().nth(2).is_none()) {
-            return Some(Doubt::FewValues(self.variables[variable].clone()));
+            return Some(format!("{} takes too few values there for a test", self.variables[variable]));
         }
         let is_tested = |atom: &Atom, side| {
             self.shell.reaches(atom, side) || self.is_finite(atom, side) && self.all.reaches(atom, side)
         };
         let one_sided = self.formula.atoms().find(|atom| !is_tested(atom, true) || !is_tested(atom, false))?;
-        Some(Doubt::OneSided(one_sided.show(self.variables)))
+        Some(format!("all held-out points lie on one side of {}", one_sided.show(self.variables)))
     }
 
     /// Whether one side of `atom` is a corner with finitely many points, such as the empty position. No outer shell

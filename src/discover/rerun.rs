@@ -10,14 +10,10 @@ use nimstrata_core::game::Pattern;
 use nimstrata_notation::formula::ParseForm;
 use nimstrata_notation::game::{PositionText, SplitText, Within};
 
-use super::corollaries::IfWrong;
-use super::fitting::Fitting;
-use super::proving::is_listable;
-use super::session::{Finished, Loaded, Session};
 use crate::model::partition::{Partition, intersection};
-use crate::model::{Event, Events, Finding, RunError, Status};
-use crate::store::Tables;
-use crate::store::folder::{Entry, Folder, Part, Record, State, Topic};
+use crate::model::{Discovery, Event, Events, Finding, Finished, Part, RunError, State, Status, Topic, Update};
+use crate::search::{Effort, Fitting, IfWrong, Session, Tables, deepen};
+use crate::store::folder::Folder;
 
 /// What to try again, as the user typed it.
 #[derive(Clone, Debug, Default)]
@@ -58,35 +54,36 @@ pub fn rerun(request: &Rerun, tables: &Tables, budget: &Budget, events: Events) 
     let hints: Vec<Form> = request.hints.iter().map(|hint| Form::parse(hint, &frame.variables)).try_collect()?;
     let claim = request.claim.as_deref().map(|claim| game.parse_formula(family, claim)).transpose()?;
 
-    let session = Session::begin(folder, None, tables, budget, events)?;
-    let before = session.state()?;
+    let session = super::begin(folder, None, tables, budget, events)?;
+    let before = session.state();
     let is_deeper = request.max_size.is_none() && claim.is_none();
-    let effort = if is_deeper { before.effort() + 1 } else { before.effort().max(1) };
+    let reruns = if is_deeper { before.reruns + 1 } else { before.reruns.max(1) };
+    let effort = Effort { reruns, ..Effort::of(budget) };
     let fitting = Fitting { scopes: &[], max_size: request.max_size, hints: &hints, effort, is_rerun: true };
     session.tolerate(session.check_edits(Fitting { is_rerun: false, ..fitting }))?;
-    let state = session.state()?;
+    let state = session.state();
     let chosen = choose(&state, parity.as_ref(), events);
     let mut declined = Vec::new();
     if let Some(claim) = claim {
-        session.tolerate(try_claim(&session, &state, &chosen, (&claim, fitting), &mut declined))?;
+        session.tolerate(try_claim(&session, &chosen, (&claim, fitting), &mut declined))?;
         session.tolerate(session.describe(fitting, budget))?;
     } else if request.max_size.is_some() || chosen.iter().any(|part| part.finding.status != Status::Proved) {
-        let scopes = chosen.iter().flat_map(|part| subfamilies(&state, &part.finding.scope)).collect_vec();
+        let scopes =
+            chosen.iter().flat_map(|part| deepen::scopes(game, &frame.split, &part.finding.scope)).collect_vec();
         session.tolerate(session.describe(Fitting { scopes: &scopes, ..fitting }, budget))?;
         if is_deeper && budget.check().is_ok() {
-            session.folder.append(&[Entry::Effort(effort)])?;
+            session.record([Update::Reruns(reruns)])?;
         }
     }
     session.tolerate(session.check_edits(fitting))?;
     session.tolerate(session.draw_corollaries(IfWrong::Replace))?;
-    let after = session.state()?;
-    let finished = Finished { ending: session.ending(after.least_status()), run: Loaded::from(&after) };
-    Ok(Retried { finished, changes: changes(&before, &after), declined })
+    let finished = session.finish(Status::Conjectured)?;
+    Ok(Retried { changes: changes(&before.discovery(), &finished.run.discovery), finished, declined })
 }
 
 /// The parts to work on, cut down to `parity`. Those that the user has edited are named and left out.
 fn choose(state: &State, parity: Option<&Pattern>, events: Events) -> Vec<Part> {
-    let chosen = state.parts.iter().filter_map(|part| {
+    let chosen = state.parts().into_iter().filter_map(|part| {
         let scope = match parity {
             Some(parity) => intersection(parity, &part.finding.scope)?,
             None => Some(part.finding.scope.clone()).filter(|_| !part.finding.status.is_settled())?,
@@ -103,37 +100,31 @@ fn choose(state: &State, parity: Option<&Pattern>, events: Events) -> Vec<Part> 
     own
 }
 
-/// `scope` as the pieces that `discover` would fit it in.
-fn subfamilies(state: &State, scope: &Pattern) -> Vec<Pattern> {
-    if is_listable(&state.frame) { state.frame.split.subfamilies(scope).collect() } else { vec![scope.clone()] }
-}
-
 /// Adopts the claim wherever it is no worse than what is there.
 fn try_claim(
     session: &Session,
-    state: &State,
     chosen: &[Part],
     (claim, fitting): (&Formula, Fitting),
     declined: &mut Vec<Change>,
 ) -> Result<(), RunError> {
     for part in chosen {
-        let formula = claim.within(&state.frame.split, &part.origin);
-        let mut claimed = session.assess(state, fitting, &part.origin, &formula)?;
+        let formula = claim.within(&session.state().frame.split, &part.origin);
+        let mut claimed = session.assess(fitting, &part.origin, &formula)?;
         if claimed.status != Status::Failed {
-            claimed = session.weigh_against_theorem(state, claimed)?;
+            claimed = session.weigh_against_theorem(claimed)?;
         }
         // The old description must stand up to the data that the claim was tested on, to be the better one.
         let old = match &part.finding.formula {
             Some(old)
                 if claimed.status > Status::Failed && claimed.merit() < part.finding.merit() && part.is_open() =>
             {
-                Some(session.assess(state, fitting, &part.origin, old)?)
+                Some(session.assess(fitting, &part.origin, old)?)
             }
             _ => None,
         };
         let old = old.filter(|old| old.status == Status::Failed).unwrap_or_else(|| part.finding.clone());
         if claimed.status > Status::Failed && claimed.merit() >= old.merit() {
-            session.folder.append(&[Entry::Finding(Record::new(&claimed, &state.frame.variables))])?;
+            session.record([Update::Finding(claimed)])?;
         } else {
             declined.push(Change { before: old, after: claimed });
         }
@@ -142,15 +133,15 @@ fn try_claim(
 }
 
 /// The subfamilies whose status or description differs.
-fn changes(before: &State, after: &State) -> Vec<Change> {
-    let mut earlier = Partition::new(&before.frame.split);
-    before.parts.iter().for_each(|part| earlier.insert(part.finding.scope.clone(), &part.finding));
+fn changes(before: &Discovery, after: &Discovery) -> Vec<Change> {
+    let mut earlier = Partition::new(&before.split);
+    before.findings.iter().for_each(|old| earlier.insert(old.scope.clone(), old));
     let mut changes = Vec::new();
-    for new in after.parts.iter().map(|part| &part.finding) {
+    for new in &after.findings {
         let differing =
             earlier.overlapping(&new.scope).filter(|(_, old)| (old.status, &old.formula) != (new.status, &new.formula));
         for (scope, old) in differing.filter_map(|(scope, old)| Some((intersection(scope, &new.scope)?, *old))) {
-            let [old, new] = [old, new].map(|finding| finding.specialised(&before.frame.split, scope.clone()));
+            let [old, new] = [old, new].map(|finding| finding.specialised(&before.split, scope.clone()));
             changes.push(Change { before: old, after: new });
         }
     }

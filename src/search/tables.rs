@@ -1,17 +1,14 @@
-//! A cache of tables: in memory while they fit, and on disk if they were slow to make.
+//! A cache of tables: in memory while they fit, and in a store if they were slow to make.
 
-use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Family, Game};
 use nimstrata_table::{Bound, Table, TableError};
 
-use super::disk;
 use crate::model::{Event, Events};
 
 /// A table that took less time than this is made again rather than saved.
@@ -31,16 +28,15 @@ type Kept = Vec<(String, Arc<Table>)>;
 #[derive(Clone)]
 pub struct Tables<'a> {
     kept: Arc<Mutex<Kept>>,
-    store: Option<Store>,
+    store: Option<Arc<dyn TableStore>>,
     events: Events<'a>,
     last_was_quick: Arc<AtomicBool>,
 }
 
-#[derive(Clone)]
-struct Store {
-    /// The folder that holds `cache/`.
-    root: PathBuf,
-    writable: bool,
+/// Where tables outlive the process. A key holds all that decides a table's contents.
+pub trait TableStore: Send + Sync {
+    fn save(&self, key: &str, table: &Table, budget: &Budget, events: Events);
+    fn load(&self, key: &str, budget: &Budget, events: Events) -> Option<Table>;
 }
 
 impl<'a> Tables<'a> {
@@ -49,14 +45,9 @@ impl<'a> Tables<'a> {
         Self { kept: Arc::default(), store: None, events: &|_| {}, last_was_quick: Arc::default() }
     }
 
-    /// The same cache, which also saves slow tables under `root/cache`, unless it has a folder already.
-    pub fn saving_in(&self, root: &Path) -> Self {
-        Self { store: self.store.clone().or(Some(Store { root: root.to_owned(), writable: true })), ..self.clone() }
-    }
-
-    /// The same cache, which also reads the tables under `root/cache` and changes nothing there.
-    pub fn reading_from(&self, root: &Path) -> Self {
-        Self { store: Some(Store { root: root.to_owned(), writable: false }), ..self.clone() }
+    /// The same cache with `store` behind it, unless it has one already.
+    pub fn backed_by(&self, store: impl TableStore + 'static) -> Self {
+        Self { store: self.store.clone().or(Some(Arc::new(store))), ..self.clone() }
     }
 
     /// The same cache, which tells `events` what it is making and of damaged files.
@@ -83,12 +74,12 @@ impl<'a> Tables<'a> {
         self.last_was_quick.store(started.elapsed() < WORTH_ANNOUNCING, Relaxed);
         let key = key(game, family, bound);
         if started.elapsed() >= WORTH_SAVING {
-            self.save(&key, &table, budget);
+            self.store.iter().for_each(|store| store.save(&key, &table, budget, self.events));
         }
         Ok(self.keep(key, table, budget))
     }
 
-    /// The table, if it is in memory or on disk.
+    /// The table, if it is in memory or in the store.
     pub fn cached(&self, game: &Game, family: &Family, bound: Bound, budget: &Budget) -> Option<Arc<Table>> {
         let key = key(game, family, bound);
         let mut kept = self.kept();
@@ -97,7 +88,11 @@ impl<'a> Tables<'a> {
             return kept.last().map(|(_, table)| Arc::clone(table));
         }
         drop(kept);
-        let table = self.load(&key, budget).filter(|table| table.family() == family && table.bound() == bound)?;
+        let table = self
+            .store
+            .as_ref()?
+            .load(&key, budget, self.events)
+            .filter(|table| table.family() == family && table.bound() == bound)?;
         Some(self.keep(key, table, budget))
     }
 
@@ -122,41 +117,6 @@ impl<'a> Tables<'a> {
         let mut kept = self.kept();
         let idle = kept.extract_if(.., |(_, table)| stop == Stop::Memory && Arc::strong_count(table) == 1);
         if idle.map(|(_, table)| table.bytes_held()).sum::<u64>() > 1 << 20 { Ok(()) } else { Err(stop) }
-    }
-
-    /// A table is only a saving of time, so one that cannot be written is a warning.
-    fn save(&self, key: &str, table: &Table, budget: &Budget) {
-        let Some(store) = self.store.as_ref().filter(|store| store.writable) else { return };
-        if budget.reserve(2 * table.bytes_held()).is_err() {
-            return;
-        }
-        let bytes = [key.as_bytes(), &[0], &table.to_bytes()].concat();
-        if let Err(error) = disk::write_atomically(&store.path(key), &bytes) {
-            (self.events)(Event::Warning(format!("{error}; the table is not cached")));
-        }
-    }
-
-    fn load(&self, key: &str, budget: &Budget) -> Option<Table> {
-        let store = self.store.as_ref()?;
-        let path = store.path(key);
-        // The file and the table that it unpacks to must both fit.
-        budget.reserve(path.metadata().ok()?.len().saturating_mul(6)).ok()?;
-        let bytes = std::fs::read(&path).ok()?;
-        let table = bytes.strip_prefix(key.as_bytes()).and_then(|rest| rest.strip_prefix(&[0]));
-        let table = table.ok_or_else(|| InputError::new("it is not the table that its name stands for"));
-        let warn = |error: &InputError| {
-            let place = store.writable.then(|| disk::set_aside(&store.root, &path).ok()).flatten();
-            let moved = place.map_or(String::new(), |place| format!("; set aside as {}", place.display()));
-            (self.events)(Event::Warning(format!("{} is damaged ({error}){moved}", path.display())));
-        };
-        table.and_then(Table::from_bytes).inspect_err(warn).ok()
-    }
-}
-
-impl Store {
-    /// The checksum only spreads tables over names. The whole key is in the file, and is compared on loading.
-    fn path(&self, key: &str) -> PathBuf {
-        self.root.join("cache").join(format!("{:08x}.table", disk::checksum(key.as_bytes())))
     }
 }
 

@@ -1,18 +1,14 @@
-//! The tables of a run, each a quarter deeper than the last, and how far it is worth climbing.
+//! The tables of a run, each a quarter deeper than the last, and how far it is worth going.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_table::{Bound, Table};
+use nimstrata_table::{Bound, Table, TableError};
 
-use super::{DeepenError, Request};
-use crate::store::Tables;
-
-/// The work for a table that some description is waiting for, and for one that would only confirm them.
-const NEEDED_WORK: u64 = 400_000_000;
-const SPARE_WORK: u64 = 15_000_000;
+use super::Request;
+use crate::search::effort;
 
 /// A heap game is first fitted this deep.
 pub const FIRST_DEPTH: u64 = 15;
@@ -22,63 +18,41 @@ const SURE_DEPTH: u64 = 24;
 const SURE_POSITIONS: u64 = 100_000;
 const SURE_SIDE: u64 = 300;
 
-/// Which positions some data holds.
-#[derive(Clone, Debug)]
-pub struct Extent {
-    pub bound: Bound,
-    costs: Vec<u64>,
-    pub reach: Vec<u64>,
-}
-
-impl Extent {
-    pub fn of(table: &Table) -> Self {
-        Self { bound: table.bound(), costs: table.costs(), reach: table.reach() }
-    }
-
-    pub fn holds(&self, position: &[i64]) -> bool {
-        let cost: u64 = position.iter().zip(&self.costs).map(|(&entry, cost)| entry as u64 * cost).sum();
-        cost <= self.bound.limit() && position.iter().zip(&self.reach).all(|(&entry, &last)| entry as u64 <= last)
-    }
-}
-
 /// Gives out the tables of a request in order of depth.
-pub struct Ladder<'a> {
+pub struct TableSeries<'a> {
     request: &'a Request<'a>,
-    tables: &'a Tables<'a>,
-    budget: &'a Budget,
     ready: VecDeque<Arc<Table>>,
     /// Every table made so far, shallowest first.
     made: Vec<Arc<Table>>,
     pub time: Duration,
 }
 
-impl<'a> Ladder<'a> {
+impl<'a> TableSeries<'a> {
     /// Makes the first tables. Those that are too thin to learn from are passed over, unless no better can be had.
-    pub fn new(request: &'a Request<'a>, tables: &'a Tables<'a>, budget: &'a Budget) -> Result<Self, DeepenError> {
-        let mut ladder =
-            Self { request, tables, budget, ready: VecDeque::new(), made: Vec::new(), time: Duration::ZERO };
+    pub fn new(request: &'a Request<'a>) -> Result<Self, TableError> {
+        let mut series = Self { request, ready: VecDeque::new(), made: Vec::new(), time: Duration::ZERO };
         if let Some(size) = request.max_size {
             // The larger table comes first, so that one past a limit is refused at once.
             for size in [size, size - size.div_ceil(5)] {
-                ladder.make(Bound::Size(size), budget)?;
+                series.make(Bound::Size(size), request.budget)?;
             }
-            ladder.made.reverse();
-            ladder.ready.extend(ladder.made.iter().cloned());
-            return Ok(ladder);
+            series.made.reverse();
+            series.ready.extend(series.made.iter().cloned());
+            return Ok(series);
         }
         let mut kept = 1;
-        while ladder.made.last().is_none_or(|table| ladder.is_thin(table)) {
-            if ladder.climb(true)?.is_none() {
+        while series.made.last().is_none_or(|table| series.is_thin(table)) {
+            if series.deepen(true)?.is_none() {
                 kept = 2;
                 break;
             }
         }
-        ladder.ready.extend(ladder.made[ladder.made.len().saturating_sub(kept)..].iter().cloned());
-        Ok(ladder)
+        series.ready.extend(series.made[series.made.len().saturating_sub(kept)..].iter().cloned());
+        Ok(series)
     }
 
     /// The next table, if it is `needed` or makes the statuses surer, and can be afforded.
-    pub fn next(&mut self, needed: bool) -> Result<Option<Arc<Table>>, DeepenError> {
+    pub fn next(&mut self, needed: bool) -> Result<Option<Arc<Table>>, TableError> {
         if let Some(table) = self.ready.pop_front() {
             return Ok(Some(table));
         }
@@ -86,23 +60,23 @@ impl<'a> Ladder<'a> {
         let earlier = self.request.earlier.iter().filter_map(|finding| finding.evidence.depths);
         let reached = earlier.map(|depths| depths.checked).filter(|bound| matches!(bound, Bound::Depth(_))).max();
         let is_behind =
-            |reached| if self.request.effort > 0 { last.bound() <= reached } else { last.bound() < reached };
+            |reached| if self.request.effort.reruns > 0 { last.bound() <= reached } else { last.bound() < reached };
         let needed = needed || reached.is_some_and(is_behind);
         if !needed && self.is_sure(last) || self.is_last(last) {
             return Ok(None);
         }
-        match self.climb(needed) {
-            Err(DeepenError::Stopped(Stop::Memory)) if !needed => Ok(None),
+        match self.deepen(needed) {
+            Err(TableError::Stopped(Stop::Memory)) if !needed => Ok(None),
             other => other,
         }
     }
 
-    /// The table of `bound`, if it is on this ladder.
+    /// The table of `bound`, if it is one of these.
     pub fn table(&self, bound: Bound) -> Option<&Table> {
         self.made.iter().map(Arc::as_ref).find(|table| table.bound() == bound)
     }
 
-    fn climb(&mut self, needed: bool) -> Result<Option<Arc<Table>>, DeepenError> {
+    fn deepen(&mut self, needed: bool) -> Result<Option<Arc<Table>>, TableError> {
         let depth = match self.made.last() {
             None => 1,
             // An exact table may list positions past its depth, and the next must reach a quarter further still.
@@ -113,20 +87,20 @@ impl<'a> Ladder<'a> {
             self.made.push(Arc::new(exact));
             return Ok(self.made.last().cloned());
         }
-        let work = match (needed, self.budget.time_left()) {
-            (true, Some(_)) => u64::MAX,
-            (true, None) => NEEDED_WORK << (2 * self.request.effort.min(8)),
-            (false, _) => SPARE_WORK,
+        let work = match (needed, self.request.effort.is_timed) {
+            (true, true) => u64::MAX,
+            (true, false) => effort::NEEDED_TABLE_WORK << (2 * self.request.effort.reruns.min(8)),
+            (false, _) => effort::SPARE_TABLE_WORK,
         };
-        match self.make(Bound::Depth(depth), &self.budget.with_work(work)) {
-            Err(DeepenError::Stopped(Stop::Work)) => Ok(None),
+        match self.make(Bound::Depth(depth), &self.request.budget.with_work(work)) {
+            Err(TableError::Stopped(Stop::Work)) => Ok(None),
             other => other.map(Some),
         }
     }
 
-    fn make(&mut self, bound: Bound, budget: &Budget) -> Result<Arc<Table>, DeepenError> {
+    fn make(&mut self, bound: Bound, budget: &Budget) -> Result<Arc<Table>, TableError> {
         let started = Instant::now();
-        let table = self.tables.get(self.request.game, self.request.family, bound, budget);
+        let table = self.request.tables.get(self.request.game, self.request.family, bound, budget);
         self.time += started.elapsed();
         table.inspect(|table| self.made.push(Arc::clone(table)))
     }
@@ -155,7 +129,7 @@ impl<'a> Ladder<'a> {
 
     /// Whether deeper data would be too much to go through, or past the limit of a table.
     fn is_last(&self, table: &Table) -> bool {
-        let scale = 1 << (self.request.effort.min(6) + if self.budget.time_left().is_some() { 2 } else { 0 });
+        let scale = 1 << (self.request.effort.reruns.min(6) + if self.request.effort.is_timed { 2 } else { 0 });
         let depth = table.bound().limit();
         2 * widest(table).max(depth) > Bound::LARGEST
             || match table.diagram() {

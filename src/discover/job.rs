@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use nimstrata_core::game::{Family, Game, Split};
 
-use super::units::Shard;
+use crate::model::units::Shard;
 
 const LONGEST_FOLDER_NAME: usize = 100;
 

@@ -7,14 +7,11 @@ use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Form;
 use nimstrata_core::game::{Split, p_if};
 
-use super::deepen::fit_table;
-use super::session::Session;
-use super::{Finished, Loaded};
 use crate::import::table_file::TableFile;
-use crate::model::{Event, Events, Evidence, Finding, RunError, Status};
+use crate::model::{Event, Events, Evidence, Finding, Finished, RunError, Status, Topic, Update};
 use crate::report::exhibits;
-use crate::store::Tables;
-use crate::store::folder::{Entry, Folder, Record, Topic};
+use crate::search::{Tables, deepen};
+use crate::store::folder::Folder;
 
 const MISSES_NAMED: usize = 5;
 
@@ -30,33 +27,29 @@ pub fn describe_table(
     let split = Split { moduli: vec![1; table.variables.len()] };
     let scope = split.whole();
     let folder = Folder::create(root, Topic::Table { title, variables: table.variables.clone(), split })?;
-    let session = Session::begin(folder, None, &Tables::in_memory(), budget, events)?;
+    let session = super::begin(folder, None, &Tables::in_memory(), budget, events)?;
     let rows = (0..table.points.len()).map(|row| (table.points.point(row), table.points.is_p(row)));
     crate::store::reports::save_sample(root, exhibits::Sample::of_rows(rows))?;
-    let record = |status, formula, evidence| {
-        Record::new(&Finding { scope: scope.clone(), status, formula: Some(formula), evidence }, &table.variables)
-    };
-    let edited = session.state()?.parts.into_iter().find(|part| part.edited_in.is_some());
-    let entry = if let Some(formula) = edited.and_then(|part| part.finding.formula) {
+    let finding =
+        |status, formula, evidence| Finding { scope: scope.clone(), status, formula: Some(formula), evidence };
+    let edited = session.state().parts().into_iter().find(|part| part.edited_in.is_some());
+    let update = if let Some(formula) = edited.and_then(|part| part.finding.formula) {
         let missed = table.points.misses(&formula).into_iter().sorted_by_cached_key(|&row| table.points.norm(row));
         let (status, verdict) = match missed.len() {
             0 => (Status::Unstable, "The edited description matches the table, but no rows were held out from it."),
             _ => (Status::Failed, "The edited description does not match the table."),
         };
         let stopped = verdict.to_owned() + &name_misses(table, missed.as_slice());
-        Ok(Entry::Edit(record(status, formula, Evidence { stopped, ..Evidence::default() })))
+        Ok(Update::Edit(finding(status, formula, Evidence { stopped, ..Evidence::default() })))
     } else {
         events(Event::Phase(format!("fitting {} points in {}", table.points.len(), table.variables.join(", "))));
-        fit_table(&table.points, &table.variables, hints, budget).map(|mut fit| {
+        deepen::fit_table(&table.points, &table.variables, hints, budget).map(|mut fit| {
             fit.evidence.stopped += &name_misses(table, &fit.missed_rows);
-            Entry::Finding(record(fit.status, fit.formula, fit.evidence))
+            Update::Finding(finding(fit.status, fit.formula, fit.evidence))
         })
     };
-    let stop = entry.as_ref().err().copied();
-    session.folder.append(entry.ok().as_slice())?;
-    let state = session.state()?;
-    let ending = stop.map_or_else(|| session.ending(state.least_status()), super::Ending::Stopped);
-    Ok(Finished { run: Loaded::from(&state), ending })
+    session.tolerate(update.map_err(RunError::from).and_then(|update| session.record([update])))?;
+    session.finish(Status::Conjectured)
 }
 
 /// A sentence about the first of the `missed` points, or nothing if there are none.

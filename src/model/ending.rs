@@ -1,0 +1,35 @@
+//! What a command hands back: the run, and how the work on it ended.
+
+use std::sync::Arc;
+
+use nimstrata_check::Theorem;
+use nimstrata_core::budget::Stop;
+
+use super::Discovery;
+
+/// How a command left its subfamilies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// All are proved or conjectured.
+    Settled,
+    /// The work is done, but some are unstable or failed.
+    Unsettled,
+    /// A limit or a signal came first. The same command resumes.
+    Stopped(Stop),
+}
+
+/// What a run holds, with every `proved` in it checked just now.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    pub discovery: Discovery,
+    /// The highest theorem of the run. It may cover less than the run's family.
+    pub theorem: Option<Arc<Theorem>>,
+}
+
+/// A run as a command left it.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    pub run: Loaded,
+    pub ending: Ending,
+}

@@ -1,0 +1,81 @@
+//! The one table of effort: how much work each step may take, and when it gives up.
+//!
+//! Work is counted in the units of a [`Budget`], ten million to about a second, so that results do not depend on the
+//! machine. The defaults let a hopeless job give up in about a minute. The schedule holds the shares of a time limit.
+
+use nimstrata_core::budget::Budget;
+
+/// How hard a step tries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    /// Whether it may go on until its deadline, past the allowances below.
+    pub is_timed: bool,
+    /// How many reruns have asked for more. Each makes tables deeper and lets descriptions be longer.
+    pub reruns: u32,
+}
+
+impl Effort {
+    /// All that `budget` allows.
+    pub fn of(budget: &Budget) -> Self {
+        Self { is_timed: budget.time_left().is_some(), reruns: 0 }
+    }
+
+    /// `budget`, with `work` as its allowance unless the step is timed.
+    pub fn allowance(self, budget: &Budget, work: u64) -> Budget {
+        budget.with_work(if self.is_timed { u64::MAX } else { work })
+    }
+}
+
+/// The budget for deciding one given description.
+pub fn for_one_proof(budget: &Budget) -> Budget {
+    Effort::of(budget).allowance(budget, CLAIM_WORK)
+}
+
+/// One rung of a heap game, apart from its tables. Rungs only get harder, so the first slow one ends the climb.
+pub const RUNG_WORK: u64 = 20_000_000;
+/// One table of a rung, which should cost about as much as learning from it.
+pub const RUNG_TABLE_WORK: u64 = 30_000_000;
+/// Looking for decision lists that are shorter than a closed diagram. It is only polish, so time never raises it.
+pub const SHORTENING_WORK: u64 = 5_000_000;
+/// Learning a family that has too many subfamilies to list. It stands in for all the rungs that were not reached.
+pub const CONJECTURE_WORK: u64 = 10 * RUNG_WORK;
+/// How often the learner deepens its table. Each table costs several times the last.
+pub const DEEPENINGS: u32 = 2;
+/// A learned region that is still refuted after this many repairs on one table is not converging.
+pub const LEARNING_ROUNDS: u32 = 200;
+/// So many repairs may rest on labels that are only supposed. After that a deeper table is the better buy.
+pub const SUPPOSING_ROUNDS: u32 = 30;
+/// The largest heap that is climbed to in search of a period. Regions on more heaps are too slow to prove.
+pub const HIGHEST_HEAP: u32 = 256;
+
+/// A table that some description is waiting for. Nothing can be said without it. Each rerun allows four times more.
+pub const NEEDED_TABLE_WORK: u64 = 400_000_000;
+/// A table that would only confirm descriptions, and so must hardly be noticed. Time never raises it.
+pub const SPARE_TABLE_WORK: u64 = 15_000_000;
+/// Detecting the period of each variable. Parity is a fair fallback, so time never raises it.
+pub const PERIOD_WORK: u64 = 20_000_000;
+/// One fit, and all the fits of one table, which share it equally so that a hard scope cannot starve the others.
+pub const FIT_WORK: u64 = 30_000_000;
+pub const ALL_FITS_WORK: u64 = 600_000_000;
+/// A user's table has no deeper data to turn to, so a time limit buys this many times the fitter's usual work.
+pub const TIMED_TABLE_FIT: u64 = 20;
+/// Comparing a formula with a whole diagram. Past it a sample is compared, and the evidence says so.
+pub const WALK_WORK: u64 = 50_000_000;
+/// How often the misses of a fit to a sample may join it. A fit that needs more is tracing noise.
+pub const RESAMPLES: u32 = 12;
+/// When deeper data has refuted this many descriptions in turn, the pattern is taken to have no end.
+pub const REFUTATIONS: u32 = 7;
+/// With time to spare, failed scopes get so many tries more, each like a rerun.
+pub const TIMED_RETRIES: u32 = 2;
+
+/// One proof of a fitted region. It settles the whole family, so it gets the most.
+pub const REGION_PROOF_WORK: u64 = 600_000_000;
+/// The regions that are tried in turn, and with a time limit. Each repair must be proved from the start.
+pub const REPAIR_ROUNDS: u32 = 30;
+pub const TIMED_REPAIR_ROUNDS: u32 = 600;
+/// Solving one counterexample. There are others, so a far one is skipped.
+pub const COUNTEREXAMPLE_WORK: u64 = 20_000_000;
+/// One proof about a given description. Someone asked for just this, and will wait half a minute.
+const CLAIM_WORK: u64 = 300_000_000;
+/// Listing the reductions of a theorem, which should not take longer than its last rung.
+pub const REDUCTIONS_WORK: u64 = RUNG_WORK;

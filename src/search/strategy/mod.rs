@@ -1,0 +1,203 @@
+//! A strategy finds a theorem. Each is one file here, and one line of the schedule.
+
+mod as_described;
+mod closed_diagram;
+mod fit_then_repair;
+mod known;
+mod learning;
+mod periodic_heaps;
+#[cfg(test)]
+mod tests;
+mod twin_heaps;
+
+use std::sync::Arc;
+
+use nimstrata_check::{Rejection, Theorem};
+use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{Family, Game};
+use nimstrata_prove::{Prover, Undecided, Verdict};
+use nimstrata_table::{Bound, Table, TableError};
+
+use super::{Assignment, Effort, Fitting, IfWrong, Session, Task, effort};
+use crate::model::{Discovery, Finding, Proof, RunError, State, Topic, Update};
+pub use as_described::AsDescribed;
+pub use closed_diagram::ClosedDiagram;
+pub use fit_then_repair::FitThenRepair;
+pub use learning::{Learning, conjecture};
+pub use periodic_heaps::PeriodicHeaps;
+pub use twin_heaps::TwinHeaps;
+
+/// A way to find a theorem. Nothing that it does is trusted: only the checker makes a [`Proof`].
+pub trait Strategy: Sync {
+    /// A theorem that reaches further into the goal than what is proved, or `None` if this way does not apply.
+    fn attempt(&self, problem: &Problem) -> Result<Option<Found>, GaveUp>;
+}
+
+/// What a strategy is given.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub game: &'a Game,
+    /// The family that needs a theorem. No move leaves it.
+    pub goal: &'a Family,
+    /// Whether the theorem must cover all heap sizes, and `goal` only says how far to look for their period.
+    pub all_heaps: bool,
+    pub proved: Option<&'a Theorem>,
+    /// Use only the positions with at most this many beans.
+    pub max_size: Option<u64>,
+    pub effort: Effort,
+    pub budget: &'a Budget,
+    pub(super) assignment: Assignment<'a>,
+    pub(super) session: &'a Session<'a>,
+}
+
+/// A theorem, and how many regions were tried on the way to it.
+pub struct Found {
+    pub proof: Proof,
+    pub rounds: u32,
+}
+
+/// Why a strategy has no theorem.
+#[derive(Debug, thiserror::Error)]
+pub enum GaveUp {
+    /// What was tried and went wrong, as a clause.
+    #[error("{0}")]
+    Unsolved(String),
+    /// The same, from a strategy that has searched all that the later ones and plain fitting could find.
+    #[error("{0}")]
+    Conclusively(String),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// The run cannot go on at all.
+    #[error(transparent)]
+    Failed(RunError),
+}
+
+/// The closed family that a theorem about the run must cover, or the heaps among which a period is sought.
+pub fn goal_of(state: &State) -> Result<Family, RunError> {
+    let ((game, family), all_heaps) = (state.frame.rules()?, matches!(state.topic, Topic::AllHeaps { .. }));
+    Ok(if all_heaps { Family::new(1..=effort::HIGHEST_HEAP) } else { game.closure(family) })
+}
+
+impl<'a> Problem<'a> {
+    pub(super) fn new(
+        session: &'a Session,
+        state: &'a State,
+        goal: &'a Family,
+        assignment: Assignment<'a>,
+        budget: &'a Budget,
+    ) -> Result<Self, RunError> {
+        let (Fitting { max_size, effort, .. }, proved) = (assignment.fitting, state.theorem());
+        let (game, all_heaps) = (state.frame.rules()?.0, matches!(state.topic, Topic::AllHeaps { .. }));
+        Ok(Self { game, goal, all_heaps, proved, max_size, effort, budget, assignment, session })
+    }
+
+    /// The budget for one step: `work`, unless the turn is timed.
+    pub fn allowance(&self, work: u64) -> Budget {
+        self.effort.allowance(self.budget, work)
+    }
+
+    /// A table from the run's cache.
+    pub fn table(&self, family: &Family, bound: Bound) -> Result<Arc<Table>, GaveUp> {
+        Ok(self.session.tables.get(self.game, family, bound, &self.allowance(effort::RUNG_TABLE_WORK))?)
+    }
+
+    /// Says what is being worked on from now on.
+    pub fn announce(&self, phase: impl Into<String>) {
+        self.session.announce(phase);
+    }
+
+    /// Makes `finding`, in the variables of the goal, the run's description, if it is about the goal and no worse.
+    pub fn describe(&self, finding: Finding) -> Result<(), GaveUp> {
+        let (state, may_replace) = (self.session.state(), self.assignment.if_wrong == IfWrong::Replace);
+        let is_better = may_replace && self.is_about_the_run() && state.discovery().least_status() <= finding.status;
+        Ok(self
+            .session
+            .record(is_better.then(|| Update::Finding(Finding { scope: state.frame.split.whole(), ..finding })))?)
+    }
+
+    fn is_about_the_run(&self) -> bool {
+        matches!(&self.session.state().topic, Topic::Family { family, .. } if family == self.goal)
+    }
+
+    /// Puts `region` to the prover and the checker. The inner error lists positions that break the induction step.
+    pub fn prove(
+        &self,
+        prover: &Prover,
+        region: &Formula,
+        budget: &Budget,
+    ) -> Result<Result<Proof, Vec<Vec<u64>>>, GaveUp> {
+        match prover.attempt(region, budget) {
+            Verdict::Proved(certificate) => Ok(Ok(Proof::check(self.game, certificate, &budget.with_work(u64::MAX))?)),
+            Verdict::Refuted(positions) => Ok(Err(positions)),
+            Verdict::Undecided(reason) => Err(reason.into()),
+        }
+    }
+
+    /// Like [`Self::prove`], for a region that is only a short cut, so that its failure is no reason to give up.
+    fn try_proving(&self, prover: &Prover, region: &Formula) -> Result<Option<Found>, GaveUp> {
+        match self.prove(prover, region, &self.allowance(effort::RUNG_WORK)) {
+            Ok(Ok(proof)) => Ok(Some(Found { proof, rounds: 1 })),
+            _ => Ok(self.budget.check().map(|()| None)?),
+        }
+    }
+
+    /// The run's own descriptions, if its family is the goal. They are fitted first, if that is still to be done.
+    fn descriptions(&self) -> Result<Option<Discovery>, GaveUp> {
+        if !self.is_about_the_run() {
+            return Ok(None);
+        }
+        if self.assignment.tasks.contains(&Task::Describe) {
+            let fitting = Fitting { effort: Effort::default(), ..self.assignment.fitting };
+            self.session.describe_family(fitting, self.budget)?;
+        }
+        Ok(Some(self.session.state().discovery()))
+    }
+
+    /// How many of the goal's smallest heaps are proved.
+    fn heaps_proved(&self) -> usize {
+        let is_proved = |heap: &&u32| self.proved.is_some_and(|theorem| theorem.family().members().contains(heap));
+        self.goal.members().iter().take_while(is_proved).count()
+    }
+
+    /// The `count` smallest heaps of the goal. No move leaves them.
+    fn smallest_heaps(&self, count: usize) -> Family {
+        Family::new(self.goal.members()[..count].iter().copied())
+    }
+
+    /// In a heap game, the heaps that are proved and one more, if the goal has one.
+    pub(super) fn next_heaps(&self) -> Option<Family> {
+        let count = self.heaps_proved() + 1;
+        (self.game.is_heap_game() && count <= self.goal.members().len()).then(|| self.smallest_heaps(count))
+    }
+}
+
+impl From<RunError> for GaveUp {
+    fn from(error: RunError) -> Self {
+        if let RunError::Stopped(stop) = error { stop.into() } else { Self::Failed(error) }
+    }
+}
+
+impl From<TableError> for GaveUp {
+    fn from(error: TableError) -> Self {
+        if let TableError::Stopped(stop) = error { stop.into() } else { Self::Unsolved(error.to_string()) }
+    }
+}
+
+impl From<Undecided> for GaveUp {
+    fn from(error: Undecided) -> Self {
+        let Undecided::Stopped(stop) = error else {
+            return Self::Unsolved(format!("the prover could not decide the region ({error})"));
+        };
+        stop.into()
+    }
+}
+
+impl From<Rejection> for GaveUp {
+    fn from(error: Rejection) -> Self {
+        let Rejection::Stopped(stop) = error else {
+            return Self::Unsolved(format!("the checker rejected the certificate ({error})"));
+        };
+        stop.into()
+    }
+}
