@@ -4,7 +4,7 @@
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use flate2::Compression;
@@ -20,18 +20,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Cargo would rebuild every time if it were told to watch a folder that does not exist.
     println!("cargo::rerun-if-changed={}", if root.exists() { "regions" } else { "build.rs" });
     let mut entries = Vec::new();
-    for (index, run) in runs_in(&root)?.iter().enumerate() {
+    let folders = root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    for run in folders.filter(|folder| folder.join(CERTIFICATE).is_file()) {
         let certificate = io::read_to_string(GzDecoder::new(fs::File::open(run.join(CERTIFICATE))?))?;
         let before = |key: &str| {
             let parts = certificate.split_once(&format!(",\"{key}\":"));
             parts.map(|parts| parts.0).ok_or_else(|| format!("the certificate of {} has no {key}", run.display()))
         };
         let (scope, statement) = (format!("{}}}", before("region")?), format!("{},\"proofs\":[]}}", before("proofs")?));
-        let path = out.join(format!("statement-{index}.json.gz"));
+        let (name, manifest) = (run.strip_prefix(&root)?, fs::read_to_string(run.join(MANIFEST))?);
+        let path = out.join(name);
         let mut packed = GzEncoder::new(fs::File::create(&path)?, Compression::default());
         packed.write_all(statement.as_bytes())?;
         packed.finish()?;
-        let (name, manifest) = (run.strip_prefix(&root)?, fs::read_to_string(run.join(MANIFEST))?);
         let texts = format!("name: {name:?}, manifest: {manifest:?}, scope: {scope:?}");
         let files =
             format!("statement: include_bytes!({path:?}), certificate: include_bytes!({:?})", run.join(CERTIFICATE));
@@ -41,19 +42,4 @@ fn main() -> Result<(), Box<dyn Error>> {
     entries.sort();
     let entries: String = entries.into_iter().map(|(_, entry)| entry).collect();
     Ok(fs::write(out.join("catalogue.rs"), format!("&[\n{entries}]\n"))?)
-}
-
-/// The run folders in and below `folder` that hold a theorem.
-fn runs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    if folder.join(CERTIFICATE).is_file() {
-        return Ok(vec![folder.to_owned()]);
-    }
-    let mut runs = Vec::new();
-    if folder.is_dir() {
-        for entry in folder.read_dir()? {
-            runs.extend(runs_in(&entry?.path())?);
-        }
-    }
-    runs.sort();
-    Ok(runs)
 }

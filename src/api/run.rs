@@ -57,7 +57,7 @@ impl Run {
         let (finished, is_changed) = claim::prove_run(root.as_ref(), &budget.0, &budget.events())?;
         let refutations = claim::refutations(&finished.run, &budget.0)?;
         let verdict = Verdict::new(terminal::proof(&finished.run, &refutations)?, finished.ending);
-        let verdict = verdict.with_query(Query::of_run(&finished.run));
+        let verdict = verdict.with_query(Query::of_run(&finished.run).ok().filter(|query| query.holds.is_some()));
         is_changed.then(|| Self::reported(root.as_ref(), finished.run, false, budget)).transpose()?;
         Ok(verdict)
     }

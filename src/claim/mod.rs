@@ -13,7 +13,6 @@ pub use decide::{Decision, Refutation, decide};
 pub use in_run::{check_run, prove_run};
 pub use query::Query;
 pub use refutation::{Counterexample, Reason, Source, refutations};
-pub use smt2::smt2_proof;
 pub use solver::Solver;
 
 use nimstrata_check::Claim;

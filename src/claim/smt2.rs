@@ -3,54 +3,53 @@
 use dashu_int::IBig;
 use itertools::Itertools;
 use nimstrata_core::formula::{Formula, Linear};
-use nimstrata_core::game::{Convention, Family, Game, HeapRules, Kind, Move, Periodic};
-use nimstrata_notation::formula::ToSmt2;
+use nimstrata_core::game::{Convention, Family, Game, HeapRules, Periodic, Rules, VectorRules};
+use nimstrata_notation::formula::{ToSmt2, smt2_names};
 use nimstrata_prove::last_heap_needed;
-use nimstrata_prove::vectors::{Play, amount_count, playable};
 
 /// A script that defines `is_p` and asks for a position that breaks the induction step, so that `unsat` confirms the
 /// region. No move may leave `closed`. With `periodic`, the last variables of the region count whole classes of heaps.
-pub fn smt2_proof(game: &Game, closed: &Family, periodic: Option<Periodic>, formula: &Formula) -> String {
-    let parameters = game.variables(closed);
-    let step = match &game.kind {
-        Kind::Heap(rules) => heap_step(game, rules, closed, periodic),
-        _ => vector_step(&game.moves(closed), parameters.clone()),
+pub fn induction_script(game: &Game, closed: &Family, periodic: Option<Periodic>, formula: &Formula) -> String {
+    let variables = game.variables(closed);
+    let Terms { names, setting, is_p, can_move, reaches_p } = match game.rules(closed) {
+        Rules::Heap(rules) => heap_terms(game, rules, closed, periodic),
+        Rules::Vector(rules) => vector_terms(&rules, smt2_names(&variables)),
     };
-    let mut lines = vec![
-        "; Is there a position at which is_p breaks the induction step? If not (unsat), is_p holds exactly at"
-            .to_owned(),
-        "; the P-positions, because play always ends.".to_owned(),
-        format!("(set-logic {})", if step.has_amounts { "LIA" } else { "QF_LIA" }),
-        formula.to_smt2("is_p", &parameters).trim_end().to_owned(),
-    ];
-    lines.extend(step.names.iter().map(|name| format!("(declare-const {name} Int)\n(assert (>= {name} 0))")));
-    lines.extend(game.token_places().map(|vertices| format!("(assert (< at {vertices}))")));
-    lines.push(format!(
-        "(define-fun can_move () Bool (or false false\n  {}))",
-        step.can_move.iter().unique().join("\n  ")
-    ));
-    lines.push(format!("(define-fun can_reach_p () Bool (or false false\n  {}))", step.reaches_p.join("\n  ")));
     let should_be_p = match game.convention {
         Convention::Normal => "(not can_reach_p)",
         Convention::Misere => "(and can_move (not can_reach_p))",
     };
-    lines.push(format!("(assert (distinct {} {should_be_p}))\n(check-sat)\n", step.is_p));
-    lines.join("\n")
+    let body = format!(
+        "{}{}{setting}(define-fun can_move () Bool (or false false\n  {}))\n\
+         (define-fun can_reach_p () Bool (or false false\n  {}))\n(assert (distinct {is_p} {should_be_p}))\n(check-sat)\n",
+        formula.to_smt2("is_p", &variables),
+        names.iter().map(|name| format!("(declare-const {name} Int)\n(assert (>= {name} 0))\n")).format(""),
+        can_move.iter().unique().format("\n  "),
+        reaches_p.join("\n  ")
+    );
+    // The linear logics have no `mod`, even by a constant, and z3 is slow in the nonlinear ones.
+    let logic = [("(mod ", "ALL"), ("(exists ", "LIA")].into_iter().find(|(word, _)| body.contains(word));
+    format!(
+        "; Is there a position at which is_p breaks the induction step? If not (unsat), is_p holds exactly at\n\
+         ; the P-positions, because play always ends.\n(set-logic {})\n{body}",
+        logic.map_or("QF_LIA", |(_, logic)| logic)
+    )
 }
 
 /// The entries of a position, and terms that speak of it.
 #[derive(Default)]
-struct Step {
+struct Terms {
     names: Vec<String>,
+    /// Commands that say which vectors are positions, and define what the terms need.
+    setting: String,
     is_p: String,
     can_move: Vec<String>,
     reaches_p: Vec<String>,
-    has_amounts: bool,
 }
 
-fn heap_step(game: &Game, rules: &HeapRules, closed: &Family, periodic: Option<Periodic>) -> Step {
+fn heap_terms(game: &Game, rules: &HeapRules, closed: &Family, periodic: Option<Periodic>) -> Terms {
     let heaps = periodic.map_or(closed.clone(), |periodic| Family::new(1..=last_heap_needed(rules, periodic) as u32));
-    let mut step = Step { names: game.variables(&heaps), ..Step::default() };
+    let mut step = Terms { names: game.variables(&heaps), ..Terms::default() };
     let class = |heap: u32| periodic.map_or(heap, |periodic| periodic.representative(heap.into()) as u32);
     let total = |&member: &u32| {
         let alike = heaps.members().iter().positions(|&heap| class(heap) == member);
@@ -71,23 +70,32 @@ fn heap_step(game: &Game, rules: &HeapRules, closed: &Family, periodic: Option<P
     step
 }
 
-fn vector_step(moves: &[Move], names: Vec<String>) -> Step {
-    let entries = names.len();
-    let mut step = Step { is_p: is_p((0..entries).map(Linear::variable), &names), names, ..Step::default() };
-    for rule in moves {
-        let amounts = (1..=amount_count(rule)).map(|number| format!("k{number}")).collect_vec();
+fn vector_terms(rules: &VectorRules, names: Vec<String>) -> Terms {
+    let position = || (0..rules.variables).map(Linear::variable);
+    let mut step = Terms { is_p: is_p(position(), &names), names, ..Terms::default() };
+    step.setting.extend(rules.places.map(|places| format!("(assert (< {} {places}))\n", step.names[0])));
+    if let Some(domain) = &rules.domain {
+        let holds = apply("in_domain", step.names.clone());
+        step.setting += &format!("{}(assert {holds})\n", domain.to_smt2("in_domain", &step.names));
+    }
+    for (rule, number) in rules.moves.iter().zip(1..) {
+        let unused = (1..).map(|number| format!("k{number}")).filter(|name| !step.names.contains(name));
+        let amounts = unused.take(rule.parameters).collect_vec();
         let names = [step.names.clone(), amounts.clone()].concat();
-        let token = if let Move::Edge { from, .. } = rule { format!("(= at {from})") } else { "true".to_owned() };
-        let all = |needs: &[Linear]| needs.iter().map(|need| format!("(>= {} 0)", term(need, &names))).join(" ");
-        let Play { legal, image } = Play::open(rule, entries);
-        let after = (0..entries).map(|entry| Linear::variable(entry).substitute(&image));
-        let mut wins = format!("(and {} {})", all(&legal), is_p(after, &names));
-        if !amounts.is_empty() {
-            wins = format!("(exists ({}) {wins})", amounts.iter().map(|name| format!("({name} Int)")).join(" "));
-            step.has_amounts = true;
+        let all = |needs: &[Linear]| needs.iter().map(|need| format!(" (>= {} 0)", term(need, &names))).join("");
+        let token = rule.place.map_or("true".to_owned(), |place| format!("(= {} {place})", names[0]));
+        let mut legal = all(&rule.bounds);
+        if let Some(condition) = &rule.condition {
+            step.setting += &condition.to_smt2(&format!("move.{number}"), &names);
+            legal += &format!(" {}", apply(&format!("move.{number}"), names.clone()));
         }
-        step.can_move.push(format!("(and {token} {})", all(&playable(rule))));
-        step.reaches_p.push(format!("(and {token} {wins})"));
+        let some_move = |result: &str| match amounts.iter().map(|name| format!("({name} Int)")).join(" ") {
+            none if none.is_empty() => format!("(and {token}{legal} {result})"),
+            amounts => format!("(and {token} (exists ({amounts}) (and{legal} {result})))"),
+        };
+        let playable = rule.playable.as_ref().map(|needs| format!("(and {token}{})", all(needs)));
+        step.can_move.push(playable.unwrap_or_else(|| some_move("true")));
+        step.reaches_p.push(some_move(&is_p(position().map(|entry| entry.substitute(&rule.updates)), &names)));
     }
     step
 }

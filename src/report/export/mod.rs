@@ -34,10 +34,10 @@ pub enum Format {
 }
 
 impl Format {
-    pub(crate) fn write(self, Loaded { discovery, theorem }: &Loaded) -> Result<String, InputError> {
+    pub(crate) fn write(self, run @ Loaded { discovery, .. }: &Loaded) -> Result<String, InputError> {
         Ok(match self {
             Self::Smt2 => smt2::smt2(discovery),
-            Self::Smt2Proof => smt2::smt2_proof(discovery, theorem.as_deref())?,
+            Self::Smt2Proof => smt2::smt2_proof(run)?,
             Self::Latex => latex::latex(discovery),
             Self::Json => json::json(discovery),
             Self::Python => python::python(discovery),

@@ -5,10 +5,11 @@ use nimstrata_check::Theorem;
 use nimstrata_core::formula::{Form, Formula};
 use nimstrata_core::game::Kind;
 use nimstrata_notation::formula::{ShowForm, ShowFormula};
+use nimstrata_notation::game::show_heaps;
 
+use crate::report::Report;
 use crate::report::document::{Block, Span, Text, joined, table, text};
 use crate::report::exhibits::{Argument, Arrow, Case, Step};
-use crate::report::{Report, words};
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let Some((theorem, argument)) = report.theorem.zip(report.exhibits.argument.as_ref()) else { return Vec::new() };
@@ -58,14 +59,8 @@ impl Writer<'_> {
             match &case.wins[..] {
                 [] => body.push(Block::Paragraph(lead)),
                 [only] => {
-                    lead.push(
-                        if case.won_without_moving {
-                            " Otherwise the winning move is "
-                        } else {
-                            " The winning move is "
-                        }
-                        .into(),
-                    );
+                    let opening = if case.won_without_moving { "Otherwise the" } else { "The" };
+                    lead.push(format!(" {opening} winning move is ").into());
                     body.push(Block::Paragraph([lead, self.win(only)].concat()));
                 }
                 wins => {
@@ -88,14 +83,8 @@ impl Writer<'_> {
             } else {
                 text![Span::Strong("Every position is P.".into())]
             };
-            lead.push(
-                if case.losses.is_empty() {
-                    " There is no move, which loses."
-                } else {
-                    " Every possible move leads to an N position:"
-                }
-                .into(),
-            );
+            let [none, some] = [" There is no move, which loses.", " Every possible move leads to an N position:"];
+            lead.push(if case.losses.is_empty() { none } else { some }.into());
             let losses = (!case.losses.is_empty()).then(|| Block::List(self.losses(case)));
             body.splice(0..0, std::iter::once(Block::Paragraph(lead)).chain(losses));
         }
@@ -104,11 +93,8 @@ impl Writer<'_> {
     }
 
     fn win(&self, win: &Arrow) -> Text {
-        [
-            self.moves(&self.argument.steps[win.step], " or "),
-            text![format!(", to a P position of case {}.", win.target + 1)],
-        ]
-        .concat()
+        let target = text![format!(", to a P position of case {}.", win.target + 1)];
+        [self.moves(&self.argument.steps[win.step], " or "), target].concat()
     }
 
     /// The moves, with a line for each reason why they lose.
@@ -144,11 +130,7 @@ impl Writer<'_> {
         if let Kind::Heap(_) = self.theorem.game().kind {
             let heaps = |sign: i64| {
                 let sizes = self.theorem.family().members().iter().zip(taken);
-                words::heaps(
-                    &sizes
-                        .flat_map(|(&size, count)| std::iter::repeat_n(size, (sign * count).max(0) as usize))
-                        .collect_vec(),
-                )
+                show_heaps(sizes.map(|(&size, count)| (size.into(), (sign * count).max(0) as u64)))
             };
             return format!("{} -> {}", heaps(1), heaps(-1));
         }

@@ -6,7 +6,7 @@ use nimstrata_notation::formula::{Outlined, ShowFormula};
 use nimstrata_notation::game::SplitText;
 use nimstrata_notation::text::one_line;
 
-use crate::model::{Discovery, Group, Status};
+use crate::model::{Discovery, Group, Miss, Status};
 use crate::report::sections::opening;
 use crate::report::shapes::SharedForms;
 use crate::report::words;
@@ -41,22 +41,13 @@ pub fn descriptions(discovery: &Discovery) -> String {
     let full = |group: &Group| {
         let mut lines = vec![entry(discovery, group, usize::MAX, |formula| formula.show(&discovery.variables))];
         for finding in group.findings.iter().filter(|finding| !finding.status.is_settled()) {
-            let bits = if group.findings.len() > 1 {
-                format!("{}: ", discovery.split.show_bits(&finding.scope))
-            } else {
-                String::new()
-            };
-            let misses = finding.evidence.misses.iter().take(MOST_BITS);
-            let misses = misses
-                .map(|miss| format!("{} is {}", words::position(discovery, &miss.position), miss.outcome))
-                .join("; ");
-            let notes = [
-                words::sentence(&finding.evidence.stopped),
-                if misses.is_empty() { misses } else { format!("Smallest misses: {misses}.") },
-            ];
-            lines.extend(
-                notes.iter().filter(|note| !note.is_empty()).map(|note| format!("    # {bits}{}", one_line(note))),
-            );
+            let bits = (group.findings.len() > 1).then(|| discovery.split.show_bits(&finding.scope) + ": ");
+            let miss = |miss: &Miss| format!("{} is {}", words::position(discovery, &miss.position), miss.outcome);
+            let misses = finding.evidence.misses.iter().take(MOST_BITS).map(miss).join("; ");
+            let misses = if misses.is_empty() { misses } else { format!("Smallest misses: {misses}.") };
+            let notes =
+                [words::sentence(&finding.evidence.stopped), misses].into_iter().filter(|note| !note.is_empty());
+            lines.extend(notes.map(|note| format!("    # {}{}", bits.as_deref().unwrap_or(""), one_line(&note))));
         }
         lines.join("\n")
     };
@@ -78,23 +69,19 @@ fn heading(discovery: &Discovery) -> String {
 /// The subfamilies of a group, their status, and their description on the same line or indented below it.
 fn entry(discovery: &Discovery, group: &Group, most_bits: usize, show: impl Fn(&Formula) -> String) -> String {
     let bits = words::merged_bits(discovery, &group.findings);
-    let more = if bits.len() > most_bits {
-        format!(" and {} more", words::number(bits.len() - most_bits))
-    } else {
-        String::new()
-    };
+    let more = bits.len().checked_sub(most_bits).filter(|&more| more > 0);
+    let more = more.map_or(String::new(), |more| format!(" and {} more", words::number(more)));
     let lead = format!("{}{more}  {}", bits.iter().take(most_bits).join(" "), group.status);
     let when = if group.status == Status::Failed { "best attempt: P when" } else { "P when" };
     match group.formula.map(show) {
         None => lead,
-        Some(formula) if formula.contains('\n') => {
-            format!(
-                "{lead}  {when}\n{}",
-                formula.lines().map(|line| format!("    {line}").trim_end().to_owned()).join("\n")
-            )
-        }
+        Some(formula) if formula.contains('\n') => format!("{lead}  {when}\n{}", indented(&formula)),
         Some(formula) => format!("{lead}  {when} {formula}"),
     }
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}").trim_end().to_owned()).join("\n")
 }
 
 fn verdict(discovery: &Discovery) -> String {

@@ -41,12 +41,8 @@ pub fn comparisons(
 /// The comparison as a line, and whether the claim holds.
 fn verdict(game: &Game, comparison: &Comparison) -> (String, bool) {
     if let Some(counterexample) = &comparison.counterexample {
-        let which = if counterexample.source == Source::Exhaustive {
-            "smallest counterexample"
-        } else {
-            "smallest counterexample found"
-        };
-        return (format!("refuted; {which}: {}", explain(game, counterexample)), false);
+        let found = if counterexample.source == Source::Exhaustive { "" } else { " found" };
+        return (format!("refuted; smallest counterexample{found}: {}", explain(game, counterexample)), false);
     }
     let exhausted = comparison.exhausted.filter(|&(_, positions)| positions > 0);
     let exhausted = exhausted.map(|(size, positions)| format!("all {positions} positions up to size {size}"));

@@ -65,13 +65,8 @@ impl Plane {
     /// High when the outcome changes along both axes.
     fn interest(&self) -> usize {
         let across = self.rows.iter().flat_map(|row| row.iter().tuple_windows()).filter(|(a, b)| a.1 != b.1).count();
-        let up = self
-            .rows
-            .iter()
-            .tuple_windows()
-            .flat_map(|(low, high)| low.iter().zip(high))
-            .filter(|(a, b)| a.1 != b.1)
-            .count();
+        let above = self.rows.iter().tuple_windows().flat_map(|(low, high)| low.iter().zip(high));
+        let up = above.filter(|(a, b)| a.1 != b.1).count();
         4 * across.min(up) + across + up
     }
 
@@ -86,12 +81,8 @@ impl Plane {
             return format!("{caption}: there is no data in this slice of {}.", sample.source);
         };
 
-        let formula = discovery
-            .findings
-            .iter()
-            .find(|finding| subfamily.lies_within(&finding.scope))
-            .and_then(|finding| finding.formula.as_ref());
-
+        let finding = discovery.findings.iter().find(|finding| subfamily.lies_within(&finding.scope));
+        let formula = finding.and_then(|finding| finding.formula.as_ref());
         let columns = self.ticks[0].iter().filter(|&&value| value <= last).collect_vec();
         let width = self.ticks.iter().flatten().map(|value| value.to_string().len() + 1).max().unwrap_or(2);
         let mut lines = vec![format!("{caption}; true outcomes from {}", sample.source), String::new()];
@@ -99,26 +90,14 @@ impl Plane {
         for row in self.rows.iter().rev() {
             let label = self.axes.get(1).map_or(String::new(), |&up| row[0].0[up].to_string());
             let cell = |value: i64| row.iter().find(|(position, _)| position[self.axes[0]] == value);
-            let marks = columns
-                .iter()
-                .map(|&&value| cell(value).map_or(' ', |(position, outcome)| mark(position, *outcome, formula)));
-            lines.push(
-                format!("{label:>width$} |{}", marks.map(|mark| format!("{mark:>width$}")).join(""))
-                    .trim_end()
-                    .to_owned(),
-            );
+            let sign = |&&value| cell(value).map_or(' ', |(position, outcome)| mark(position, *outcome, formula));
+            let marks = columns.iter().map(|value| format!("{:>width$}", sign(value))).join("");
+            lines.push(format!("{label:>width$} |{marks}").trim_end().to_owned());
         }
-        lines.push(format!("{:width$} +{}", "", "-".repeat(width * columns.len())));
-        lines.push(format!(
-            "{:width$}  {}  {}",
-            "",
-            columns.iter().map(|value| format!("{value:>width$}")).join(""),
-            names[self.axes[0]]
-        ));
-        lines.push(
-            "\nA dot is an N position. Where the description is wrong, X is truly P and x is truly N.".to_owned(),
-        );
-        lines.join("\n")
+        let (axis, values) =
+            ("-".repeat(width * columns.len()), columns.iter().map(|value| format!("{value:>width$}")));
+        lines.push(format!("{:width$} +{axis}\n{:width$}  {}  {}", "", "", values.format(""), names[self.axes[0]]));
+        lines.join("\n") + "\n\nA dot is an N position. Where the description is wrong, X is truly P and x is truly N."
     }
 }
 

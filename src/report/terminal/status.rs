@@ -15,13 +15,9 @@ const MOST_NAMED: usize = 20;
 
 /// `64 subfamilies: 60 conjectured, 4 failed`.
 pub fn counts(discovery: &Discovery) -> String {
-    let tally = discovery.tally();
-    let noun = if tally.total().is_one() { "subfamily" } else { "subfamilies" };
-    format!(
-        "{} {noun}: {}",
-        tally.total(),
-        tally.present().map(|(status, count)| format!("{count} {status}")).join(", ")
-    )
+    let (tally, total) = (discovery.tally(), discovery.tally().total());
+    let counts = tally.present().map(|(status, count)| format!("{count} {status}")).join(", ");
+    format!("{total} {}: {counts}", if total.is_one() { "subfamily" } else { "subfamilies" })
 }
 
 /// A line for each of the first few findings below `wanted`, with the reason.

@@ -13,7 +13,9 @@ mod sum;
 mod tests;
 mod tidy;
 
-pub use export::{JsonNode, LATEX_PREAMBLE, ToJson, ToLatex, ToPython, ToSmt2, latex_name, latex_text, python_names};
+pub use export::{
+    JsonNode, LATEX_PREAMBLE, ToJson, ToLatex, ToPython, ToSmt2, latex_name, latex_text, python_names, smt2_names,
+};
 pub use lexer::is_variable_name;
 pub use outline::Outlined;
 pub use outline::{Clause, LONG_FORM, Outline};

@@ -6,42 +6,12 @@ use serde::Serialize;
 
 /// One node. Operands are indices of earlier nodes, and there is a coefficient for each variable.
 #[derive(Debug, Serialize)]
-#[serde(tag = "op", rename_all = "lowercase")]
+#[serde(untagged)]
 pub enum JsonNode {
-    True,
-    False,
-    #[serde(rename = ">=")]
-    AtLeast {
-        coefficients: Vec<i64>,
-        constant: i128,
-    },
-    #[serde(rename = "<=")]
-    AtMost {
-        coefficients: Vec<i64>,
-        constant: i128,
-    },
-    #[serde(rename = "=")]
-    Equals {
-        coefficients: Vec<i64>,
-        constant: i128,
-    },
-    Mod {
-        coefficients: Vec<i64>,
-        residue: u64,
-        modulus: u64,
-    },
-    Not {
-        operands: [usize; 1],
-    },
-    And {
-        operands: Vec<usize>,
-    },
-    Or {
-        operands: Vec<usize>,
-    },
-    If {
-        operands: [usize; 3],
-    },
+    Constant { op: String },
+    Comparison { op: &'static str, coefficients: Vec<i64>, constant: i128 },
+    Congruence { op: &'static str, coefficients: Vec<i64>, residue: u64, modulus: u64 },
+    Connective { op: &'static str, operands: Vec<usize> },
 }
 
 #[ext(ToJson)]
@@ -49,21 +19,19 @@ pub impl Formula {
     /// The nodes of a formula over so many `variables`, with the root last.
     fn to_json(&self, variables: usize) -> Vec<JsonNode> {
         let convert = |node: &Node| match node {
-            Node::Constant(true) => JsonNode::True,
-            Node::Constant(false) => JsonNode::False,
-            Node::Atom(atom) => {
-                let coefficients = (0..variables).map(|variable| atom.form.coefficient(variable)).collect();
-                match atom.test {
-                    Test::AtLeast(constant) => JsonNode::AtLeast { coefficients, constant },
-                    Test::AtMost(constant) => JsonNode::AtMost { coefficients, constant },
-                    Test::Equals(constant) => JsonNode::Equals { coefficients, constant },
-                    Test::Congruent { residue, modulus } => JsonNode::Mod { coefficients, residue, modulus },
+            Node::Constant(value) => JsonNode::Constant { op: value.to_string() },
+            Node::Atom(atom) => match ((0..variables).map(|at| atom.form.coefficient(at)).collect(), atom.test) {
+                (coefficients, Test::AtLeast(constant)) => JsonNode::Comparison { op: ">=", coefficients, constant },
+                (coefficients, Test::AtMost(constant)) => JsonNode::Comparison { op: "<=", coefficients, constant },
+                (coefficients, Test::Equals(constant)) => JsonNode::Comparison { op: "=", coefficients, constant },
+                (coefficients, Test::Congruent { residue, modulus }) => {
+                    JsonNode::Congruence { op: "mod", coefficients, residue, modulus }
                 }
-            }
-            Node::Not(operand) => JsonNode::Not { operands: [*operand] },
-            Node::And(operands) => JsonNode::And { operands: operands.clone() },
-            Node::Or(operands) => JsonNode::Or { operands: operands.clone() },
-            Node::If(operands) => JsonNode::If { operands: *operands },
+            },
+            Node::Not(_) => JsonNode::Connective { op: "not", operands: node.operands().into() },
+            Node::And(_) => JsonNode::Connective { op: "and", operands: node.operands().into() },
+            Node::Or(_) => JsonNode::Connective { op: "or", operands: node.operands().into() },
+            Node::If(_) => JsonNode::Connective { op: "if", operands: node.operands().into() },
         };
         self.nodes().iter().map(convert).collect()
     }

@@ -8,7 +8,7 @@ mod smt2;
 pub use json::{JsonNode, ToJson};
 pub use latex::{LATEX_PREAMBLE, ToLatex, latex_name, latex_text};
 pub use python::{ToPython, python_names};
-pub use smt2::ToSmt2;
+pub use smt2::{ToSmt2, smt2_names};
 
 use super::Clause;
 

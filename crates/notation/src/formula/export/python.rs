@@ -9,41 +9,12 @@ use crate::formula::{Clause, Outlined, Relation, Side, Statement};
 const WIDTH: usize = 100;
 
 /// Python's keywords that a variable could be called, and the names that exported code needs, also under Sage.
-const RESERVED: [&str; 29] = [
-    "None",
-    "ValueError",
-    "as",
-    "assert",
-    "async",
-    "await",
-    "break",
-    "class",
-    "continue",
-    "def",
-    "del",
-    "elif",
-    "except",
-    "finally",
-    "for",
-    "from",
-    "global",
-    "import",
-    "in",
-    "lambda",
-    "nonlocal",
-    "pass",
-    "raise",
-    "return",
-    "try",
-    "while",
-    "with",
-    "yield",
-    "Integer",
-];
+const RESERVED: &str = "False None True as assert async await break class continue def del elif except finally for from \
+    global if import in is lambda nonlocal pass raise return try while with yield Integer ValueError is_p winning_move";
 
 /// The names that `variables` have in Python.
 pub fn python_names(variables: &[String]) -> Vec<String> {
-    super::avoiding(&RESERVED, variables)
+    super::avoiding(&RESERVED.split(' ').collect_vec(), variables)
 }
 
 #[ext(ToPython)]

@@ -9,16 +9,22 @@ use nimstrata_core::formula::Formula;
 
 use crate::formula::{Clause, Outlined, Relation, Side, Statement};
 
-const RESERVED: [&str; 22] = [
-    "_", "abs", "as", "assert", "distinct", "div", "echo", "exists", "exit", "forall", "implies", "ite", "lambda",
-    "match", "par", "pop", "push", "rem", "reset", "xor", "Int", "Bool",
-];
+/// The words of SMT-LIB and of the theories that solvers load under the logic `ALL`, and those that exports define.
+const RESERVED: &str = "_ abs as assert distinct div echo exists exit forall implies ite lambda match par pop push rem reset \
+    xor Int Bool BINARY DECIMAL HEXADECIMAL NUMERAL STRING select store eqrange concat to_real to_int is_int exp sin cos \
+    tan csc sec cot sqrt pi euler bag tuple sep pto wand fp char const is update RNE RNA RTP RTN RTZ \
+    is_p is_described in_domain can_move can_reach_p";
+
+/// The names that `variables` have in SMT-LIB.
+pub fn smt2_names(variables: &[String]) -> Vec<String> {
+    super::avoiding(&RESERVED.split(' ').collect_vec(), variables)
+}
 
 #[ext(ToSmt2)]
 pub impl Formula {
     /// `(define-fun name ((variable Int) …) Bool …)` and a line break. Its length is linear in the number of nodes.
     fn to_smt2(&self, name: &str, variables: &[String]) -> String {
-        let variables = super::avoiding(&RESERVED, variables);
+        let variables = smt2_names(variables);
         let outline = self.outline(&variables);
         // The bindings of one `let` cannot use each other, so each goes just after the last that it uses.
         let mut layers =
