@@ -5,13 +5,13 @@ use nimstrata_core::budget::Budget;
 use nimstrata_core::error::InputError;
 use nimstrata_core::game::{Family, Game, Outcome, Pattern, p_if};
 use nimstrata_notation::game::PositionText;
-use nimstrata_table::Bound;
+use nimstrata_table::{Bound, options};
 
 use crate::model::{Loaded, Miss, Status};
 use crate::search::Tables;
 use crate::search::restate::{reach_in_words, region_on};
 
-const MOST_OPTIONS: usize = 1_000_000;
+const MOST_OPTIONS: usize = 100_000;
 const WORK_FOR_AN_EXPLANATION: u64 = 30_000_000;
 
 /// A position whose true outcome is known, and is not the claimed one.
@@ -85,13 +85,15 @@ impl Counterexample {
     ) -> Self {
         let closure = game.closure(family);
         let position = game.embed(family, &closure, &miss.position).expect("a closure holds its family");
-        let options = || game.options(&closure, &position).take(MOST_OPTIONS);
-        let show = |option: Vec<u64>| game.show_position(&closure, &option);
-        let reason = match (options().next(), miss.outcome) {
-            (None, _) => Reason::NoMove,
-            (Some(first), Outcome::P) => Reason::EveryMoveLoses(show(first)),
-            (Some(_), Outcome::N) => {
-                let winning = options().find(|option| outcome(option) == Some(Outcome::P));
+        let budget = Budget::unlimited().with_work(WORK_FOR_AN_EXPLANATION);
+        let options = options(game, &closure, &position, MOST_OPTIONS, &budget);
+        let show = |option: &Vec<u64>| game.show_position(&closure, option);
+        let reason = match (options.as_deref(), miss.outcome) {
+            (Err(_), _) => Reason::Unknown,
+            (Ok([]), _) => Reason::NoMove,
+            (Ok([first, ..]), Outcome::P) => Reason::EveryMoveLoses(show(first)),
+            (Ok(options), Outcome::N) => {
+                let winning = options.iter().find(|option| outcome(option) == Some(Outcome::P));
                 winning.map_or(Reason::Unknown, |option| Reason::WinningMove(show(option)))
             }
         };

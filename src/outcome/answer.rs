@@ -8,7 +8,7 @@ use nimstrata_core::error::InputError;
 use nimstrata_core::game::{Outcome, Periodic};
 use nimstrata_notation::game::MAX_HEAP;
 use nimstrata_prove::Undecided;
-use nimstrata_table::{Bound, Overflow, SearchError, TableError};
+use nimstrata_table::{Bound, TableError};
 
 use super::{Play, Position, Proved};
 use itertools::Itertools;
@@ -103,8 +103,6 @@ pub enum Refusal {
     #[error("the amount to take in a winning move was not found: {0}")]
     MoveNotFound(Undecided),
     #[error(transparent)]
-    Overflow(#[from] Overflow),
-    #[error(transparent)]
     Stopped(#[from] Stop),
 }
 
@@ -133,15 +131,6 @@ impl From<TableError> for Refusal {
         match error {
             TableError::Input(error) => Self::PastLimit(error),
             TableError::Stopped(stop) => Self::Stopped(stop),
-        }
-    }
-}
-
-impl From<SearchError> for Refusal {
-    fn from(error: SearchError) -> Self {
-        match error {
-            SearchError::Stopped(stop) => Self::Stopped(stop),
-            SearchError::Overflow(overflow) => Self::Overflow(overflow),
         }
     }
 }

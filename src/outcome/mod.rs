@@ -13,14 +13,15 @@ mod tests;
 pub use self::answer::{Answer, Refusal, Source, Wanted, WinningMoves};
 pub use self::catalogue::{Catalogue, Proved};
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::game::{Convention, Game, Move, Outcome, p_if};
+use nimstrata_core::game::{Convention, Game, Outcome, p_if};
 use nimstrata_notation::game::MAX_HEAP;
+use nimstrata_table::VectorMoves;
 
 use self::covering::Covering;
 pub use self::grundy::grundy_sequence;
 pub use self::moves::Play;
-use self::position::whole_family;
 pub use self::position::{Position, is_stranded};
+use self::position::{vector_rules, whole_family};
 use self::searcher::Searcher;
 
 /// The work for the first attempts. Each round of attempts gets [`GROWTH`] times as much as the one before.
@@ -175,11 +176,16 @@ impl<'a> Oracle<'a> {
             Source::NimSum(periodic) => (None, *periodic),
             _ => (None, None),
         };
-        let all_moves: Vec<Move> = self.game.moves(&whole_family(self.game));
+        let compiled;
         let candidates = match (&self.searcher, position) {
             (&Searcher::Heaps { rules, .. }, Position::Heaps(heaps)) => moves::of_heaps(rules, heaps, periodic, budget),
-            (_, Position::Entries(entries)) => moves::of_entries(self.game, &all_moves, entries, theorem, budget),
-            (Searcher::Entries(_), Position::Heaps(_)) => unreachable!("a position is parsed by its own game"),
+            (_, Position::Entries(entries)) => {
+                let (rules, whole) = (vector_rules(self.game), whole_family(self.game));
+                compiled = VectorMoves::new(&rules, budget)?;
+                let region = theorem.map(|theorem| self.game.lift(&theorem.formula, &theorem.family, &whole));
+                moves::of_entries(rules.moves, &compiled, entries, region, budget)
+            }
+            (Searcher::Entries(..), Position::Heaps(_)) => unreachable!("a position is parsed by its own game"),
         };
         let mut found = WinningMoves { plays: Vec::new(), complete: candidates.complete };
         for play in candidates.plays {

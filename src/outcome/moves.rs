@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use itertools::{Either, Itertools};
 use nimstrata_core::budget::Budget;
-use nimstrata_core::formula::{Builder, Form, Formula, Test};
-use nimstrata_core::game::{Game, HeapRules, Move, Periodic};
+use nimstrata_core::formula::{Builder, Formula, Linear, Test};
+use nimstrata_core::game::{HeapRules, Periodic, Rule};
 use nimstrata_notation::game::show_heaps;
 use nimstrata_prove::{self as prove, Undecided};
-use nimstrata_table::{Options, option_count};
+use nimstrata_table::{VectorMoves, overflow};
 
-use super::position::whole_family;
-use super::{Position, Proved, Refusal};
+use super::{Position, Refusal};
 
 /// Every option of a heap up to this size is tried, even where a period would spare that.
 const SMALL_HEAP: u64 = 200;
 /// With a theorem in hand, a move with more options than this is solved for and not tried.
-const FEW_OPTIONS: u64 = 5_000;
+const FEW_OPTIONS: usize = 5_000;
 
 /// A move, by where it leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,54 +86,52 @@ fn replace_heap(heaps: &BTreeMap<u64, u64>, heap: u64, left: &[u64]) -> Play {
     Play { to: Position::Heaps(after), change: Some(format!("{heap} -> {}", show_heaps(parts))) }
 }
 
-/// The options of a vector or graph position under `moves`, which are those of all the game's variables.
+/// The options of `entries` by `rules`, whose compiled form is `moves`. Where the P-positions are known to be `region`,
+/// a rule with many options gives just one in it, which is solved for.
 pub fn of_entries<'a>(
-    game: &'a Game,
-    moves: &'a [Move],
+    rules: Vec<Rule>,
+    moves: &'a VectorMoves,
     entries: &'a [u64],
-    theorem: Option<&'a Proved>,
+    region: Option<Formula>,
     budget: &'a Budget,
 ) -> Candidates<'a> {
-    let solved_by = move |each: &Move| theorem.filter(|_| option_count(each, entries) > FEW_OPTIONS);
-    let options = moves.iter().flat_map(move |each| -> Box<dyn Iterator<Item = _>> {
-        let Some(theorem) = solved_by(each) else {
-            return Box::new(Options::new(std::slice::from_ref(each), entries.to_vec()).map(|option| Ok(option?)));
-        };
-        let region = game.lift(&theorem.formula, &theorem.family, &whole_family(game));
-        Box::new(
-            match prove::find_point(&options_in(&region, each, entries), entries.len() + 1, budget) {
-                prove::Search::Found(point) => Some(Ok(point[..entries.len()].to_vec())),
-                prove::Search::Empty => None,
-                prove::Search::Undecided(Undecided::Stopped(stop)) => Some(Err(stop.into())),
-                prove::Search::Undecided(why) => Some(Err(Refusal::MoveNotFound(why))),
-            }
-            .into_iter(),
-        )
+    let options = move |index: usize| moves.options_by(index..index + 1, entries.to_vec(), budget);
+    let question = |(index, rule)| {
+        let region = region.as_ref().filter(|_| options(index).nth(FEW_OPTIONS).is_some())?;
+        Some((amounts_into(region, rule, entries)?, Rule::clone(rule)))
+    };
+    let questions = rules.iter().enumerate().map(question).collect_vec();
+    let complete = questions.iter().all(Option::is_none);
+    let found = questions.into_iter().enumerate().flat_map(move |(index, question)| match question {
+        None => Either::Left(options(index).map(|option| Ok(option?))),
+        Some((wins, rule)) => Either::Right(solved(&wins, &rule, entries, budget).transpose().into_iter()),
     });
-    let plays = options.map(|option| Ok(Play { to: Position::Entries(option?), change: None }));
-    Candidates { plays: Box::new(plays), complete: moves.iter().all(|each| solved_by(each).is_none()) }
+    Candidates { plays: Box::new(found.map_ok(|to| Play { to: Position::Entries(to), change: None })), complete }
 }
 
-/// The formula for the options of `entries` by one move that lie in `region`. An extra last variable is a multiplier.
-fn options_in(region: &Formula, each: &Move, entries: &[u64]) -> Formula {
+/// The condition on the parameters of `rule` for a legal move from `entries` into `region`, if its numbers fit.
+fn amounts_into(region: &Formula, rule: &Rule, entries: &[u64]) -> Option<Formula> {
+    let values = entries.iter().map(|&value| Linear::number(value)).chain((0..rule.parameters).map(Linear::variable));
+    let before: BTreeMap<_, _> = values.enumerate().collect();
+    let mut after = before.clone();
+    after.extend(rule.updates.iter().map(|(&entry, update)| (entry, update.substitute(&before))));
     let mut builder = Builder::default();
-    let multiplier = entries.len();
-    let mut all = vec![builder.import(region), builder.atom(Form::variable(multiplier), Test::AtLeast(1))];
-    for (entry, &value) in entries.iter().enumerate() {
-        let value = i128::from(value);
-        let (taken, test) = match each {
-            Move::Subtract(vector) | Move::Multiple(vector) => (vector[entry], Test::Equals(value)),
-            Move::AnyFrom(lowered) if lowered.contains(&entry) => (0, Test::AtMost(value)),
-            Move::Edge { to, .. } if entry == 0 => (0, Test::Equals(*to as i128)),
-            Move::Edge { weight, .. } if entry == *weight => (1, Test::Equals(value)),
-            _ => (0, Test::Equals(value)),
-        };
-        all.push(builder.atom(Form::from_terms([(entry, 1), (multiplier, taken)]), test));
-    }
-    if let Move::AnyFrom(lowered) = each {
-        let total: i128 = lowered.iter().map(|&entry| i128::from(entries[entry])).sum();
-        all.push(builder.atom(Form::sum_of(lowered.iter().copied()), Test::AtMost(total - 1)));
-    }
-    let root = builder.and(all);
-    builder.finish(root)
+    let mut all = vec![builder.import_at(region, &after)];
+    all.extend(rule.condition.iter().map(|condition| builder.import_at(condition, &before)));
+    all.extend(rule.bounds.iter().map(|bound| builder.compare(&bound.substitute(&before), Test::AtLeast(0))));
+    let root = builder.and(all.into_iter().collect::<Option<Vec<_>>>()?);
+    Some(builder.finish(root))
+}
+
+/// Where `rule` leads from `entries` with some parameters for which `wins` holds.
+fn solved(wins: &Formula, rule: &Rule, entries: &[u64], budget: &Budget) -> Result<Option<Vec<u64>>, Refusal> {
+    let amounts = match prove::find_point(wins, rule.parameters, budget) {
+        prove::Search::Found(amounts) => amounts,
+        prove::Search::Empty => return Ok(None),
+        prove::Search::Undecided(Undecided::Stopped(stop)) => return Err(stop.into()),
+        prove::Search::Undecided(why) => return Err(Refusal::MoveNotFound(why)),
+    };
+    let point = entries.iter().chain(&amounts).map(|&value| value.into()).collect_vec();
+    let entry = |index| rule.updates.get(&index).map_or(Ok(entries[index]), |update| update.value(&point).try_into());
+    Ok(Some((0..entries.len()).map(entry).try_collect().map_err(|_| overflow())?))
 }

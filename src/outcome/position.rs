@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use nimstrata_core::error::InputError;
-use nimstrata_core::game::{Family, Game, Kind, Periodic};
+use nimstrata_core::game::{Family, Game, Kind, Periodic, Rules, VectorRules};
 use nimstrata_notation::game::{PositionText, parse_heaps, show_heaps};
 
 /// A position of any game.
@@ -94,4 +94,12 @@ pub(super) fn whole_family(game: &Game) -> Family {
 /// Whether the game is played on a graph in which `vertex` has no edge.
 pub fn is_stranded(game: &Game, vertex: usize) -> bool {
     matches!(&game.kind, Kind::Graph(graph) if graph.edges.iter().all(|&(a, b)| a != vertex && b != vertex))
+}
+
+/// The rules on all the variables of a game that is no heap game.
+pub(super) fn vector_rules(game: &Game) -> VectorRules {
+    match game.rules(&whole_family(game)) {
+        Rules::Vector(rules) => rules,
+        Rules::Heap(_) => unreachable!("a position is parsed by its own game"),
+    }
 }

@@ -4,31 +4,38 @@ use std::collections::BTreeMap;
 
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Game, HeapRules, Kind, Outcome};
-use nimstrata_table::{GrundySequence, Search, Solver};
+use nimstrata_table::{GrundySequence, HeapSearch, VectorSearch};
 
-use super::position::whole_family;
+use super::position::vector_rules;
 use super::{Position, Refusal};
 
 pub enum Searcher<'a> {
-    Heaps { rules: &'a HeapRules, search: Search<'a>, values: GrundySequence },
-    Entries(Solver),
+    Heaps {
+        rules: &'a HeapRules,
+        search: HeapSearch<'a>,
+        values: GrundySequence,
+    },
+    /// The search is made for the first question that needs it, within that question's budget.
+    Entries(&'a Game, Option<Box<VectorSearch>>),
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(game: &'a Game) -> Self {
         match &game.kind {
-            Kind::Heap(rules) => {
-                Self::Heaps { rules, search: Search::new(rules, game.convention()), values: GrundySequence::new(rules) }
-            }
-            _ => Self::Entries(Solver::new(game, &whole_family(game))),
+            Kind::Heap(rules) => Self::Heaps {
+                rules,
+                search: HeapSearch::new(rules, game.convention()),
+                values: GrundySequence::new(rules),
+            },
+            Kind::Vector { .. } | Kind::Graph(_) | Kind::Written(_) => Self::Entries(game, None),
         }
     }
 
     /// Frees the positions that searches remember, whose memory the next question may need. Grundy values are kept.
     pub fn forget(&mut self, game: &'a Game) {
         match self {
-            Self::Heaps { rules, search, .. } => *search = Search::new(rules, game.convention()),
-            Self::Entries(_) => *self = Self::new(game),
+            Self::Heaps { rules, search, .. } => *search = HeapSearch::new(rules, game.convention()),
+            Self::Entries(_, search) => *search = None,
         }
     }
 
@@ -38,7 +45,9 @@ impl<'a> Searcher<'a> {
                 let listed = heaps.iter().flat_map(|(&size, &count)| std::iter::repeat_n(size as u32, count as usize));
                 Ok(search.outcome(&listed.collect::<Vec<_>>(), budget)?)
             }
-            (Self::Entries(solver), Position::Entries(entries)) => Ok(solver.outcome(entries, budget)?),
+            (Self::Entries(game, search), Position::Entries(entries)) => {
+                Ok(started(search, game, budget)?.outcome(entries, budget)?)
+            }
             _ => unreachable!("a position is parsed by its own game"),
         }
     }
@@ -46,10 +55,23 @@ impl<'a> Searcher<'a> {
     pub fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<u64, Refusal> {
         match (self, position) {
             (Self::Heaps { values, .. }, Position::Heaps(heaps)) => nim_sum(values, heaps, budget),
-            (Self::Entries(solver), Position::Entries(entries)) => Ok(solver.grundy(entries, budget)?),
+            (Self::Entries(game, search), Position::Entries(entries)) => {
+                Ok(started(search, game, budget)?.grundy(entries, budget)?)
+            }
             _ => unreachable!("a position is parsed by its own game"),
         }
     }
+}
+
+fn started<'s>(
+    search: &'s mut Option<Box<VectorSearch>>,
+    game: &Game,
+    budget: &Budget,
+) -> Result<&'s mut VectorSearch, Refusal> {
+    Ok(match search {
+        Some(search) => search,
+        None => search.insert(VectorSearch::new(&vector_rules(game), game.convention, budget)?.into()),
+    })
 }
 
 fn nim_sum(values: &mut GrundySequence, heaps: &BTreeMap<u64, u64>, budget: &Budget) -> Result<u64, Refusal> {

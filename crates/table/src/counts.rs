@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::game::{Family, Game, Kind, Split};
+use nimstrata_core::game::{Family, Game, Split};
 
 use super::facade::Data;
 use super::{Diagram, P_LEAF, Table};
@@ -14,7 +14,7 @@ pub fn positions_by_size(game: &Game, family: &Family, size: u64, token: Option<
     let mut counts = vec![UBig::ZERO; size as usize + 1];
     counts[0] = game.token_places().filter(|_| token.is_none()).unwrap_or(1).into();
     for &member in family.members() {
-        let beans = if matches!(game.kind, Kind::Heap(_)) { member as usize } else { 1 };
+        let beans = if game.is_heap_game() { member as usize } else { 1 };
         for size in beans..counts.len() {
             let (smaller, rest) = counts.split_at_mut(size);
             rest[0] += &smaller[size - beans];
@@ -31,8 +31,8 @@ impl Table {
             Data::Diagram(diagram) => return paths_by_size(diagram, size, budget),
             Data::Dense(dense) => dense,
         };
-        if let Some(counts) = dense.counts_by_size().filter(|_| token.is_none()) {
-            let mut counts: Vec<UBig> = counts.into_iter().map(|(_, p_positions)| p_positions.into()).collect();
+        if let Some(counts) = dense.p_positions_by_size().filter(|_| token.is_none()) {
+            let mut counts: Vec<UBig> = counts.into_iter().map(UBig::from).collect();
             counts.resize(size + 1, UBig::ZERO);
             return Ok(counts);
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::error::{Explain, InputError};
-use nimstrata_core::game::{Family, Game, Kind, Outcome};
+use nimstrata_core::game::{Family, Game, Outcome, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::{Dense, Diagram, heap};
@@ -76,9 +76,9 @@ impl Table {
             let error = InputError::new(format!("a table of {bound} is past the limit of {}", Bound::LARGEST));
             return Err(error.into());
         }
-        let data = match &game.kind {
-            Kind::Heap(rules) => Data::Diagram(heap::tabulate(rules, game.convention, family, bound, budget)?),
-            _ => Data::Dense(Dense::within(game, family, bound, budget)?),
+        let data = match game.is_heap_game().then(|| game.rules(family)) {
+            Some(Rules::Heap(rules)) => Data::Diagram(heap::tabulate(rules, game.convention, family, bound, budget)?),
+            Some(Rules::Vector(_)) | None => Data::Dense(Dense::within(game, family, bound, budget)?),
         };
         Ok(Self { family: family.clone(), bound, data })
     }

@@ -8,6 +8,9 @@ use nimstrata_core::game::{Outcome, Pattern, Split};
 use super::facade::Data;
 use super::{Diagram, Table};
 
+/// Up to this many values of a variable are counted one by one, which respects a bound from the domain.
+const FEW_VALUES: u64 = 16;
+
 /// The values that one variable takes in a subfamily: `first`, `first + step`, … up to `last`, at `cost` a unit.
 #[derive(Clone, Copy)]
 struct Axis {
@@ -54,16 +57,24 @@ impl Table {
         (axes.collect(), self.bound.limit())
     }
 
-    /// The number of points that [`Self::visit_points`] gives. It saturates.
+    /// The number of points that [`Self::visit_points`] gives, or more in a game with a domain. It saturates.
     pub fn count_points(&self, split: &Split, pattern: &Pattern) -> u64 {
         let (axes, limit) = self.axes(split, pattern);
         let mut within = vec![1_u64; limit as usize + 1];
         for axis in axes {
-            let ways = |left: u64| {
-                let each = axis.values(left).map(|value| within[(left - value * axis.cost) as usize]);
-                each.fold(0, u64::saturating_add)
+            let before = std::mem::take(&mut within);
+            let beside = |ways: &[u64], left: u64, value| {
+                left.checked_sub(value * axis.cost).map_or(0, |rest| ways[rest as usize])
             };
-            within = (0..=limit).map(ways).collect();
+            for left in 0..=limit {
+                within.push(match axis.values_within(left) {
+                    values if axis.cost == 0 => before[left as usize].saturating_mul(values),
+                    ..=FEW_VALUES => {
+                        axis.values(left).map(|value| beside(&before, left, value)).fold(0, u64::saturating_add)
+                    }
+                    _ => beside(&before, left, axis.first).saturating_add(beside(&within, left, axis.step)),
+                });
+            }
         }
         within[limit as usize]
     }
@@ -76,9 +87,8 @@ impl Table {
         mut visit: impl FnMut(&[u64], Outcome) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (axes, limit) = self.axes(split, pattern);
-        let Some(spare) = spare_budget(&axes, limit) else { return ControlFlow::Continue(()) };
+        let Some(mut spare) = spare_budget(&axes, limit) else { return ControlFlow::Continue(()) };
         let mut position: Vec<u64> = axes.iter().map(|axis| axis.first).collect();
-        let mut spare = spare;
         'points: loop {
             if let Some(outcome) = self.outcome(&position) {
                 visit(&position, outcome)?;

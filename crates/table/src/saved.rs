@@ -55,14 +55,9 @@ pub(super) fn checksum(bytes: &[u8]) -> [u8; 4] {
     crc.sum().to_le_bytes()
 }
 
-/// Writes seven bits a byte, lowest first, with the top bit set on all bytes of a number but its last.
-fn put(out: &mut Vec<u8>, numbers: impl IntoIterator<Item = u64>) {
-    for mut number in numbers {
-        while number >= 0x80 {
-            out.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        out.push(number as u8);
+pub(super) fn put(out: &mut Vec<u8>, numbers: impl IntoIterator<Item = u64>) {
+    for number in numbers {
+        leb128::write::unsigned(out, number).expect("a vector takes all that is written to it");
     }
 }
 
@@ -83,9 +78,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn number(&mut self) -> Option<u64> {
-        let length = self.rest.iter().take(9).position(|byte| byte & 0x80 == 0)? + 1;
-        let bytes = self.rest.split_off(..length)?;
-        Some(bytes.iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)))
+        leb128::read::unsigned(&mut self.rest).ok()
     }
 
     fn word(&mut self) -> Option<u32> {

@@ -5,13 +5,13 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::{Convention, HeapRules, Outcome};
 
 /// A search in one heap game, which remembers every position that it has settled.
-pub struct Search<'a> {
+pub struct HeapSearch<'a> {
     rules: &'a HeapRules,
     convention: Convention,
     settled: HashMap<Vec<u32>, Outcome>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> HeapSearch<'a> {
     pub fn new(rules: &'a HeapRules, convention: Convention) -> Self {
         Self { rules, convention, settled: HashMap::default() }
     }

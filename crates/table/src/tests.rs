@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::{Convention, Family, Game, HeapRules, Kind, Split};
-
-use nimstrata_notation::game::{PositionText, SplitText};
+use nimstrata_notation::game::{PositionText, SplitText, built_in};
 
 use super::*;
 
@@ -30,7 +30,7 @@ fn assert_agrees_with_search(game: &Game, family: &Family, size: u64, depth: u64
     let budget = Budget::unlimited();
     let [by_size, by_depth] =
         [Bound::Size(size), Bound::Depth(depth)].map(|bound| Table::build(game, family, bound, &budget).unwrap());
-    let mut search = Search::new(rules, game.convention);
+    let mut search = HeapSearch::new(rules, game.convention);
     let split = Split { moduli: vec![2; family.members().len()] };
     let mut visited = 0;
     let _: ControlFlow<()> = by_size.visit_points(&split, &split.whole(), |position, outcome| {
@@ -168,4 +168,21 @@ fn damaged_bytes_are_refused() {
     let mut newer = bytes;
     newer[b"nimstrata table\n".len()] += 1;
     assert!(Table::from_bytes(&newer).unwrap_err().to_string().contains("version 2"));
+}
+
+#[test]
+fn options_follow_the_rules() {
+    let options = |spec: &str, text: &str| {
+        let game = built_in(spec).unwrap().game;
+        let (family, position) = game.parse_position(text).unwrap();
+        let closed = game.closure(&family);
+        let position = game.embed(&family, &closed, &position).unwrap();
+        let options = options(&game, &closed, &position, usize::MAX, &Budget::unlimited()).unwrap();
+        options.iter().map(|option| game.show_position(&closed, option)).sorted().dedup().join(" | ")
+    };
+    assert_eq!(options("beans", "4"), "0 | 1.2 | 3");
+    assert_eq!(options("wythoff", "1,2"), "0,1 | 0,2 | 1,0 | 1,1");
+    assert_eq!(options("circular-nim:4,2", "1,0,1,1"), "0,0,1,0 | 0,0,1,1 | 1,0,0,0 | 1,0,0,1 | 1,0,1,0");
+    assert_eq!(options("slow-nim:3,2", "2,1,0"), "1,0,0 | 1,1,0 | 2,0,0");
+    assert_eq!(options("graph:P3", "2,1 at 1"), "0,1 at 0 | 1,1 at 0 | 2,0 at 2");
 }

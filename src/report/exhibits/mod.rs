@@ -16,8 +16,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use nimstrata_check::Theorem;
 use nimstrata_core::budget::Budget;
-use nimstrata_core::game::{Family, Game, Kind, Split};
-use nimstrata_table::{Bound, Solver, Table};
+use nimstrata_core::game::{Family, Game, Kind, Rules, Split};
+use nimstrata_table::{Bound, Table, VectorSearch};
 
 use crate::model::Discovery;
 use crate::search::Tables;
@@ -95,7 +95,8 @@ fn moduli_for(closed: &Family, discovery: &Discovery) -> Split {
 /// Of a few games on small weights that the first player wins, the one nearest to seven moves.
 fn winning_line(game: &Game, family: &Family, budget: &Budget) -> Option<Vec<Vec<u64>>> {
     let Kind::Graph(graph) = &game.kind else { return None };
-    let mut solver = Solver::new(game, family);
+    let Rules::Vector(rules) = game.rules(family) else { return None };
+    let mut solver = VectorSearch::new(&rules, game.convention, budget).ok()?;
     let mut random = fastrand::Rng::with_seed(0);
     let starts = [1, 2, 2, 2, 3, 3, 3, 3].into_iter().cartesian_product(0..graph.vertices.min(2) as u64);
     let lines = starts.map_while(|(heaviest, vertex)| {

@@ -1,5 +1,7 @@
 //! The exhibits against plain search.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use nimstrata_core::formula::{Formula, Node};
 use nimstrata_core::game::{Convention, p_if};
@@ -49,11 +51,26 @@ fn cube(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64>> {
     (0..variables).map(|_| 0..side).multi_cartesian_product()
 }
 
+fn options(game: &Game, family: &Family, position: &[u64]) -> Vec<Vec<u64>> {
+    nimstrata_table::options(game, family, position, usize::MAX, &Budget::unlimited()).unwrap()
+}
+
+/// Whether `position` is P.
+fn searched(game: &Game, family: &Family, position: &[u64], known: &mut HashMap<Vec<u64>, bool>) -> bool {
+    if !known.contains_key(position) {
+        let options = options(game, family, position);
+        let can_be_p = !options.is_empty() || game.convention.terminal().is_p();
+        let is_p = can_be_p && !options.iter().any(|option| searched(game, family, option, known));
+        known.insert(position.to_vec(), is_p);
+    }
+    known[position]
+}
+
 /// Follows the argument as a reader would at each small position, and compares each thing that it says with search.
 fn follow(subject: &(Game, Family), argument: &Argument, positions: impl Iterator<Item = Vec<u64>>) {
     let (game, family) = subject;
-    let mut solver = Solver::new(game, family);
-    let mut is_p = |position: &[u64]| solver.outcome(position, &Budget::unlimited()).unwrap().is_p();
+    let mut known = HashMap::new();
+    let mut is_p = |position: &[u64]| searched(game, family, position, &mut known);
     let with_totals = |position: &[u64]| {
         let totals = argument.totals.classes.iter().map(|class| class.iter().map(|&count| position[count]).sum());
         totals.chain(position.iter().copied()).collect_vec()
@@ -69,7 +86,7 @@ fn follow(subject: &(Game, Family), argument: &Argument, positions: impl Iterato
         };
         let results =
             |arrow: &Arrow| -> Vec<Vec<u64>> { argument.steps[arrow.step].moves.iter().filter_map(play).collect() };
-        let options = game.options(family, &position).sorted().dedup().collect_vec();
+        let options = options(game, family, &position).into_iter().sorted().dedup().collect_vec();
         assert_eq!(case.p_when.holds(&values), is_p(&position), "{position:?}");
         if is_p(&position) {
             assert_eq!(case.losses.iter().flat_map(results).sorted().dedup().collect_vec(), options, "{position:?}");
@@ -183,8 +200,8 @@ fn the_line_of_play_is_legal_and_the_first_player_wins_it() {
     for (convention, parity) in [(Convention::Normal, 0), (Convention::Misere, 1)] {
         let (game, family) = subject("graph:C4", convention, "1..4");
         let line = winning_line(&game, &family, &Budget::unlimited()).unwrap();
-        assert!(line.iter().tuple_windows().all(|(before, after)| game.options(&family, before).contains(after)));
-        assert_eq!(game.options(&family, line.last().unwrap()).count(), 0);
+        assert!(line.iter().tuple_windows().all(|(before, after)| options(&game, &family, before).contains(after)));
+        assert_eq!(options(&game, &family, line.last().unwrap()).len(), 0);
         assert_eq!(line.len() % 2, parity);
     }
 }

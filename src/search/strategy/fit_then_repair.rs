@@ -5,7 +5,7 @@ use nimstrata_core::budget::Stop;
 use nimstrata_fit::Points;
 use nimstrata_notation::game::PositionText;
 use nimstrata_prove::Prover;
-use nimstrata_table::{Bound, Dense};
+use nimstrata_table::{Bound, Dense, TableError, options};
 
 use super::{Found, GaveUp, Problem, Strategy};
 use crate::model::{Depths, Discovery, Evidence, Finding, Status, Topic, Update};
@@ -75,10 +75,10 @@ fn solve(
     let known = truths.len();
     for position in broken.iter().take(MOST_COUNTEREXAMPLES) {
         let table = match Dense::below(game, goal, position, &budget.with_work(effort::COUNTEREXAMPLE_WORK)) {
-            Err(Stop::Work | Stop::Memory) => continue,
+            Err(TableError::Stopped(Stop::Work | Stop::Memory)) => continue,
             table => table?,
         };
-        for near in game.options(goal, position).chain([position.clone()]) {
+        for near in options(game, goal, position, usize::MAX, budget)?.into_iter().chain([position.clone()]) {
             table.outcome(&near).inspect(|outcome| truths.push_natural(&near, outcome.is_p()));
         }
     }

@@ -12,6 +12,7 @@ use nimstrata_fit::Points;
 use nimstrata_fit::learn::{LearnError, Learner, Point};
 use nimstrata_notation::formula::Outlined;
 use nimstrata_prove::Prover;
+use nimstrata_table::options;
 
 use super::known::KnownOutcomes;
 use super::{Found, GaveUp, Problem, Strategy};
@@ -67,7 +68,10 @@ pub(super) fn learn(
             Err(broken) => broken,
         };
         // The wrong label is at the position that breaks the step, or at one of its options.
-        let suspects = broken.iter().flat_map(|position| game.options(family, position).chain([position.clone()]));
+        let near: Vec<_> =
+            broken.iter().map(|position| options(game, family, position, usize::MAX, budget)).try_collect()?;
+        let suspects =
+            near.into_iter().zip(&broken).flat_map(|(near, position)| near.into_iter().chain([position.clone()]));
         let is_wrong = |position: &Point| known.is_p(position).is_some_and(|is_p| is_p != region.holds(position));
         let wrong = suspects.unique().filter(is_wrong).collect_vec();
         let errors = || likely_errors((game, family), &prover, &region, &broken, budget);
@@ -94,8 +98,10 @@ pub(super) fn likely_errors(
 ) -> Vec<(Point, bool)> {
     let (mut seen, mut errors) = (HashSet::new(), Vec::new());
     for mut position in broken.iter().take(MOST_FOLLOWED).cloned() {
-        while seen.insert(position.clone()) && budget.check().is_ok() {
-            let lower = game.options(family, &position).find(|option| prover.explain(region, option, budget).is_some());
+        while seen.insert(position.clone())
+            && let Ok(near) = options(game, family, &position, usize::MAX, budget)
+        {
+            let lower = near.into_iter().find(|option| prover.explain(region, option, budget).is_some());
             match lower {
                 Some(option) => position = option,
                 None => errors.push((position.clone(), !region.holds(&position))),

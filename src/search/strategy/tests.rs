@@ -3,7 +3,7 @@
 use nimstrata_core::game::{Kind, Periodic, Split};
 use nimstrata_notation::formula::{Outlined, ShowFormula};
 use nimstrata_notation::game::PositionText;
-use nimstrata_table::Search;
+use nimstrata_table::HeapSearch;
 
 use super::*;
 use crate::import::load_game;
@@ -30,7 +30,7 @@ fn beans_to(heap: u32, max_size: Option<u64>, start: Option<Arc<Proof>>) -> Arc<
 
 fn assert_agrees_with_search(theorem: &Theorem, largest_heap: u32) {
     let Kind::Heap(rules) = &theorem.game().kind else { panic!("not a heap game") };
-    let mut search = Search::new(rules, theorem.game().convention());
+    let mut search = HeapSearch::new(rules, theorem.game().convention());
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..200 {
         let heaps: Vec<u32> = (0..rng.usize(..4)).map(|_| rng.u32(1..=largest_heap)).collect();

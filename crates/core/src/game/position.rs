@@ -1,32 +1,9 @@
-//! The options of a position, and carrying positions and formulas from one family to another.
-
-use itertools::{Either, Itertools};
+//! Carrying positions and formulas from one family to another.
 
 use super::{Family, Game, Kind, Move};
 use crate::formula::{Form, Formula};
 
 impl Game {
-    /// The positions that one move reaches from `position`, lazily. `closed` must be its own closure.
-    ///
-    /// A position that several moves reach comes once for each. One with an entry past `u64::MAX` is left out.
-    pub fn options<'a>(&'a self, closed: &'a Family, position: &'a [u64]) -> impl Iterator<Item = Vec<u64>> + 'a {
-        let Kind::Heap(rules) = &self.kind else {
-            return Either::Left(self.moves(closed).into_iter().flat_map(|each| each.results(position)));
-        };
-        let present = closed.members().iter().enumerate().filter(|&(index, _)| position[index] > 0);
-        Either::Right(present.flat_map(move |(index, &heap)| {
-            rules.options(heap).into_iter().filter_map(move |left| {
-                let mut option = position.to_vec();
-                option[index] -= 1;
-                for part in left {
-                    let count = &mut option[closed.index_of(part).expect("the family is closed")];
-                    *count = count.checked_add(1)?;
-                }
-                Some(option)
-            })
-        }))
-    }
-
     /// A position of `from` as a position of `to`, or `None` if it uses a member that `to` lacks.
     pub fn embed(&self, from: &Family, to: &Family, position: &[u64]) -> Option<Vec<u64>> {
         let mut embedded = vec![0; self.token_entries() + to.members().len()];
@@ -50,40 +27,6 @@ impl Game {
             None => Some(index),
         }
     }
-}
-
-impl Move {
-    /// The positions that this move reaches from `position`, lazily.
-    pub fn results(self, position: &[u64]) -> Box<dyn Iterator<Item = Vec<u64>> + '_> {
-        match self {
-            Self::Subtract(vector) => Box::new(subtract(position, &vector).into_iter()),
-            Self::Multiple(vector) => {
-                Box::new(std::iter::successors(subtract(position, &vector), move |last| subtract(last, &vector)))
-            }
-            Self::AnyFrom(indices) => {
-                let lowered = indices.iter().map(|&index| (0..=position[index]).rev()).multi_cartesian_product();
-                Box::new(lowered.skip(1).map(move |entries| replaced(position, indices.iter().copied().zip(entries))))
-            }
-            Self::Edge { from, to, weight } => {
-                let available = if position[0] == from as u64 { position[weight] } else { 0 };
-                Box::new((0..available).rev().map(move |left| replaced(position, [(0, to as u64), (weight, left)])))
-            }
-        }
-    }
-}
-
-fn subtract(position: &[u64], vector: &[i64]) -> Option<Vec<u64>> {
-    position
-        .iter()
-        .zip(vector)
-        .map(|(&entry, &taken)| (i128::from(entry) - i128::from(taken)).try_into().ok())
-        .collect()
-}
-
-fn replaced(position: &[u64], entries: impl IntoIterator<Item = (usize, u64)>) -> Vec<u64> {
-    let mut option = position.to_vec();
-    entries.into_iter().for_each(|(index, entry)| option[index] = entry);
-    option
 }
 
 impl Game {

@@ -25,4 +25,3 @@ pub use statement::{ShowAtom, ShowForm};
 pub use statement::{Side, Statement};
 pub use sum::Relation;
 pub use tidy::Tidy;
-pub use tidy::common_divisor;

@@ -2,6 +2,7 @@
 
 use easy_ext::ext;
 use nimstrata_core::formula::{Atom, Builder, Form, Formula, Node, NodeId, Test};
+use num_integer::gcd;
 
 /// A case with a constant value becomes `and` or `or` only beside a condition with at most this many levels.
 const SHALLOW: usize = 3;
@@ -23,16 +24,6 @@ pub impl Formula {
     }
 }
 
-/// The greatest common divisor, which is 0 if there are no numbers.
-pub fn common_divisor(numbers: impl IntoIterator<Item = u128>) -> u128 {
-    numbers.into_iter().fold(0, |mut divisor, mut rest| {
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        divisor
-    })
-}
-
 #[ext(Rewrite)]
 impl Builder {
     /// The atom with no common factor, and with a positive first coefficient.
@@ -45,7 +36,7 @@ impl Builder {
             terms.retain(|&(_, factor)| factor != 0);
         }
         let Some(&(_, first)) = terms.first() else { return self.atom(Form::default(), atom.test) };
-        let divisor = common_divisor(terms.iter().map(|term| term.1).chain([modulus]).map(i128::unsigned_abs)) as i128;
+        let divisor = terms.iter().map(|term| term.1).fold(modulus, gcd);
         let unit = divisor * first.signum();
         let (floor, ceiling) = (|bound: i128| bound.div_euclid(divisor), |bound: i128| -(-bound).div_euclid(divisor));
         let test = match atom.test {

@@ -102,22 +102,6 @@ fn positions_are_read_as_typed() {
 }
 
 #[test]
-fn options_follow_the_rules() {
-    let options = |spec: &str, text: &str| {
-        let game = game(spec);
-        let (family, position) = game.parse_position(text).unwrap();
-        let closed = game.closure(&family);
-        let position = game.embed(&family, &closed, &position).unwrap();
-        game.options(&closed, &position).map(|option| game.show_position(&closed, &option)).sorted().dedup().join(" | ")
-    };
-    assert_eq!(options("beans", "4"), "0 | 1.2 | 3");
-    assert_eq!(options("wythoff", "1,2"), "0,1 | 0,2 | 1,0 | 1,1");
-    assert_eq!(options("circular-nim:4,2", "1,0,1,1"), "0,0,1,0 | 0,0,1,1 | 1,0,0,0 | 1,0,0,1 | 1,0,1,0");
-    assert_eq!(options("slow-nim:3,2", "2,1,0"), "1,0,0 | 1,1,0 | 2,0,0");
-    assert_eq!(options("graph:P3", "2,1 at 1"), "0,1 at 0 | 1,1 at 0 | 2,0 at 2");
-}
-
-#[test]
 fn formulas_and_positions_move_between_families() {
     let (beans, from, to) = (game("beans"), Family::new([2, 6]), Family::new([1, 2, 3]));
     let formula = beans.parse_formula(&from, "n2 > n6 + 1").unwrap();

@@ -4,8 +4,9 @@ use dashu_int::IBig;
 use easy_ext::ext;
 use nimstrata_core::formula::{Atom, Builder, Form, Formula, NodeId, Test};
 use nimstrata_core::game::{Pattern, Split};
+use num_integer::gcd;
 
-use crate::formula::{Tidy, common_divisor};
+use crate::formula::Tidy;
 
 #[ext(Within)]
 pub impl Formula {
@@ -43,9 +44,7 @@ struct Progression {
 fn values(terms: &[(usize, i64)], ranges: &[Progression]) -> Progression {
     Progression {
         least: terms.iter().map(|&(variable, factor)| i128::from(factor) * ranges[variable].least).sum(),
-        step: common_divisor(
-            terms.iter().map(|&(variable, factor)| u128::from(factor.unsigned_abs()) * ranges[variable].step),
-        ),
+        step: terms.iter().map(|&(at, factor)| u128::from(factor.unsigned_abs()) * ranges[at].step).fold(0, gcd),
     }
 }
 
@@ -54,7 +53,7 @@ fn congruence(builder: &mut Builder, form: &Form, residue: u64, modulus: u64, ra
         form.terms().iter().partition(|&&term| values(&[term], ranges).step.is_multiple_of(modulus.into()));
     let residue = (i128::from(residue) - values(&known, ranges).least).rem_euclid(modulus.into());
     let Progression { least, step } = values(&free, ranges);
-    if !(residue - least).unsigned_abs().is_multiple_of(common_divisor([step, modulus.into()])) {
+    if !(residue - least).unsigned_abs().is_multiple_of(gcd(step, modulus.into())) {
         return builder.constant(false);
     }
     builder.atom(Form::from_terms(free), Test::Congruent { residue: residue as u64, modulus })

@@ -51,7 +51,11 @@ impl Case {
 
     /// Whether `position` breaks the induction step, by listing its options.
     fn breaks(&self, position: &[u64]) -> bool {
-        let mut options = self.game.options(&self.family, position).peekable();
+        let mut options =
+            nimstrata_table::options(&self.game, &self.family, position, usize::MAX, &Budget::unlimited())
+                .unwrap()
+                .into_iter()
+                .peekable();
         let is_p = match options.peek() {
             None => self.game.convention().terminal().is_p(),
             Some(_) => !options.any(|option| self.formula.holds(&option)),

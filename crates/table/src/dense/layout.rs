@@ -33,6 +33,7 @@ impl Layout {
         let mut ways = vec![(0..=top).map(|cost| u64::from(cost == 0)).collect::<Vec<_>>()];
         let mut unbounded = Vec::new();
         for (&weight, side) in weights.iter().zip(&sides).rev() {
+            budget.check()?;
             let mut sums = ways[ways.len() - 1].clone();
             for cost in weight as usize..sums.len() {
                 sums[cost] += sums[cost - weight as usize];

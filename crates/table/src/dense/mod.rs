@@ -1,4 +1,4 @@
-//! The dense tabulator for vector and graph games: one bit for each position.
+//! The dense tabulator for games on a fixed number of variables: one bit for each position.
 
 mod layout;
 mod signals;
@@ -8,15 +8,16 @@ pub(super) mod tests;
 
 use std::sync::Arc;
 
-use crate::termination::falling_weights;
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::game::{Family, Game, Move, Outcome, p_if};
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::game::{Family, Game, Outcome, Rules, p_if};
 
 use self::layout::{Layout, cost_of};
-use self::signals::Signals;
-use super::Bound;
+use self::signals::{Signals, falling_weights};
+use crate::moves::{Shift, VectorMoves};
+use crate::{Bound, TableError};
 
-/// The outcomes of a set of positions that no move leaves: a box, or a simplex.
+/// The outcomes of the positions in a box or a simplex.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dense {
     /// The vectors of the closure of the family. The token's vertex is no part of them.
@@ -33,42 +34,46 @@ pub struct Dense {
 }
 
 impl Dense {
-    /// Solves the positions within `bound`. Where a move can raise an entry no box is closed, and depth means size.
-    pub fn within(game: &Game, family: &Family, bound: Bound, budget: &Budget) -> Result<Self, Stop> {
-        let is_box = matches!(bound, Bound::Depth(_)) && !raises_an_entry(&game.moves(&game.closure(family)));
-        Self::build(game, family, vec![bound.limit(); family.members().len()], (!is_box).then(|| bound.limit()), budget)
+    /// Solves the positions within `bound`. Where shifts can raise an entry, depth means size.
+    pub fn within(game: &Game, family: &Family, bound: Bound, budget: &Budget) -> Result<Self, TableError> {
+        Self::build(game, family, &vec![bound.limit(); family.members().len()], Some(bound), budget)
     }
 
-    /// Solves the positions with no entry above that of `corner`, wherever the token is, and all that they lead to.
-    pub fn below(game: &Game, family: &Family, corner: &[u64], budget: &Budget) -> Result<Self, Stop> {
-        Self::build(game, family, corner[corner.len() - family.members().len()..].to_vec(), None, budget)
+    /// Solves the positions with no entry above that of `corner`, wherever the token is.
+    pub fn below(game: &Game, family: &Family, corner: &[u64], budget: &Budget) -> Result<Self, TableError> {
+        Self::build(game, family, &corner[corner.len() - family.members().len()..], None, budget)
     }
 
-    fn build(game: &Game, family: &Family, sides: Vec<u64>, size: Option<u64>, budget: &Budget) -> Result<Self, Stop> {
+    fn build(
+        game: &Game,
+        family: &Family,
+        sides: &[u64],
+        bound: Option<Bound>,
+        budget: &Budget,
+    ) -> Result<Self, TableError> {
         let closed = game.closure(family);
-        let moves = game.moves(&closed);
-        let entries: Vec<_> = family.members().iter().filter_map(|&member| closed.index_of(member)).collect();
-        let weights = weights_of(game, &closed);
-        let own: Vec<_> = entries.iter().map(|&entry| weights[entry]).collect();
-        let heaviest = own.iter().copied().max().unwrap_or(0);
-        let top = cost_of(&own, &sides).min(size.unwrap_or(u64::MAX).saturating_mul(heaviest));
-        let side = |&member: &u32| family.index_of(member).map_or(0, |index| sides[index]);
-        let sides = if raises_an_entry(&moves) {
-            vec![top; weights.len()]
-        } else {
-            closed.members().iter().map(side).collect()
+        let Rules::Vector(rules) = game.rules(&closed) else {
+            return Err(InputError::new("a heap game has a diagram, and no table of bits").into());
         };
-        let layout = Layout::new(weights, sides, top, budget)?;
-
-        let places = game.token_places().unwrap_or(1);
-        let signals = Signals::new(&moves, places, &layout.weights, top);
+        let (moves, token_places, dimensions) =
+            (VectorMoves::new(&rules, budget)?, rules.places, closed.members().len());
+        let adds = moves.shifts.iter().flatten().any(Shift::adds);
+        let size = bound.filter(|bound| adds || matches!(bound, Bound::Size(_))).map(Bound::limit);
+        let shifts = moves.shifts.unwrap_or_default();
+        let weights =
+            falling_weights(&shifts, rules.variables).ok_or(Stop::Memory)?.split_off(rules.variables - dimensions);
+        let side = |&member: &u32| family.index_of(member).map_or(0, |index| sides[index]);
+        let sides: Vec<_> = closed.members().iter().map(side).collect();
+        let entries: Vec<_> = family.members().iter().filter_map(|&member| closed.index_of(member)).collect();
+        let heaviest = entries.iter().map(|&entry| weights[entry]).max().unwrap_or(0);
+        let top = cost_of(&weights, &sides).min(size.unwrap_or(u64::MAX).saturating_mul(heaviest));
+        let layout = Layout::new(weights, if adds { vec![top; dimensions] } else { sides }, top, budget)?;
         // All work is paid for in advance, so that a table beyond the allowance costs no time.
+        let signals = Signals::new(&shifts, token_places, &layout.weights, top);
         budget.spend(sweep::work(&layout, &signals))?;
-        let starts = layer_starts(&layout, places);
-        let mut bits = sweep::zeros(starts[starts.len() - 1], budget)?;
-        sweep::solve(&layout, &signals, game.convention().terminal().is_p(), &starts, &mut bits, budget)?;
-        let token_places = game.token_places();
-        Ok(Self { layout, entries, token_places, is_box: size.is_none(), starts, bits: Arc::new(bits) })
+        let starts = layer_starts(&layout, token_places.unwrap_or(1));
+        let bits = sweep::solve(&layout, &signals, game.convention.terminal().is_p(), &starts, budget)?.into();
+        Ok(Self { layout, entries, token_places, is_box: size.is_none(), starts, bits })
     }
 
     /// The outcome of `position`, if it was solved. That may be more than was asked for.
@@ -99,18 +104,15 @@ impl Dense {
         self.token_places
             .map(|places| places as u64 - 1)
             .into_iter()
-            .chain(self.entries.iter().map(|_| limit))
+            .chain(self.entries.iter().map(|&entry| limit.min(self.layout.sides[entry])))
             .collect()
     }
 
-    /// The numbers of positions and of P-positions of each size, if the layers are just those sizes.
-    pub fn counts_by_size(&self) -> Option<Vec<(u64, u64)>> {
-        let count = |(cost, span): (u64, &[usize])| {
-            let p_positions = self.bits[span[0]..span[1]].iter().map(|word| u64::from(word.count_ones())).sum();
-            (self.layout.layer(cost) * self.token_places.unwrap_or(1) as u64, p_positions)
-        };
+    /// The number of P-positions of each size, if the layers are just those sizes.
+    pub fn p_positions_by_size(&self) -> Option<Vec<u64>> {
+        let count = |span: &[usize]| self.bits[span[0]..span[1]].iter().map(|word| u64::from(word.count_ones())).sum();
         let by_size = !self.is_box && self.layout.weights == vec![1; self.entries.len()];
-        by_size.then(|| (0..).zip(self.starts.windows(2)).map(count).collect())
+        by_size.then(|| self.starts.windows(2).map(count).collect())
     }
 
     /// The table of the members with these indices, the others being 0. It shares its bits with this one.
@@ -136,10 +138,10 @@ impl Dense {
 
     /// Reads [`Self::to_numbers`] of a table of so many `members`, unless the numbers are inconsistent.
     pub fn from_numbers(members: usize, mut next: impl FnMut() -> Option<u64>) -> Option<Self> {
-        let (places, is_box, top, dimensions) = (u16::try_from(next()?).ok()?, next()? == 1, next()?, next()?);
+        let (places, flags, top, dimensions) = (u16::try_from(next()?).ok()?, next()?, next()?, next()?);
         let mut list = |length: u64| (0..length).map(|_| next()).collect::<Option<Vec<_>>>();
         let (weights, sides, entries) = (list(dimensions)?, list(dimensions)?, list(members as u64)?);
-        if weights.contains(&0) || !entries.iter().chain([&dimensions]).is_sorted_by(|a, b| a < b) {
+        if flags > 1 || weights.contains(&0) || !entries.iter().chain([&dimensions]).is_sorted_by(|a, b| a < b) {
             return None;
         }
         let layout = Layout::new(weights, sides, top, &Budget::unlimited()).ok()?;
@@ -147,19 +149,8 @@ impl Dense {
         let starts = layer_starts(&layout, token_places.unwrap_or(1));
         let bits = (0..starts[starts.len() - 1]).map(|_| Some(next()? | next()? << 32)).collect::<Option<_>>()?;
         let entries = entries.into_iter().map(|entry| entry as usize).collect();
-        Some(Self { layout, entries, token_places, is_box, starts, bits: Arc::new(bits) })
+        Some(Self { layout, entries, token_places, is_box: flags == 1, starts, bits: Arc::new(bits) })
     }
-}
-
-/// A weight for each member of `closed`, such that every move lowers the total.
-fn weights_of(game: &Game, closed: &Family) -> Vec<u64> {
-    let whole = game.default_family().unwrap_or_else(|| closed.clone());
-    let weights = falling_weights(whole.members().len(), &game.moves(&whole)).expect("no game is made without them");
-    closed.members().iter().map(|&member| weights[member as usize - 1]).collect()
-}
-
-fn raises_an_entry(moves: &[Move]) -> bool {
-    moves.iter().any(|each| matches!(each, Move::Subtract(v) | Move::Multiple(v) if v.iter().any(|&entry| entry < 0)))
 }
 
 fn layer_starts(layout: &Layout, places: usize) -> Vec<usize> {

@@ -6,14 +6,14 @@
 
 use std::collections::BTreeMap;
 
-use nimstrata_core::game::Move;
+use crate::moves::Shift;
 
 /// A set of signals, one bit each.
 pub type Mask = Vec<u64>;
 
 /// The least change that some moves make, and the signals that travel along it.
 #[derive(Debug)]
-pub struct Step {
+pub struct Offset {
     /// What it subtracts from each entry.
     pub vector: Vec<i64>,
     /// By how much it lowers the cost.
@@ -24,7 +24,7 @@ pub struct Step {
 }
 
 /// A place of the token. A vector game has just one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Place {
     /// The signals of the moves that start here.
     pub hears: Mask,
@@ -37,40 +37,35 @@ pub struct Place {
 pub struct Signals {
     /// The length of every mask.
     pub words: usize,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Offset>,
     pub places: Vec<Place>,
     /// The signals that are passed on.
     pub relayed: Mask,
 }
 
 impl Signals {
-    /// The signals of `moves`, without those that cost more than `top`. Every move must lower the cost.
-    pub fn new(moves: &[Move], places: usize, weights: &[u64], top: u64) -> Self {
+    /// The signals of `shifts`, without those that cost more than `top`. Every shift must lower the cost.
+    pub fn new(shifts: &[Shift], token_places: Option<usize>, weights: &[u64], top: u64) -> Self {
         const FIXED: usize = 0;
-        let is_fixed = |each: &&Move| matches!(each, Move::Subtract(_));
-        let words = (1 + moves.len() - moves.iter().filter(is_fixed).count()).div_ceil(64);
+        let words = (1 + shifts.iter().filter(|shift| shift.repeats).count()).div_ceil(64);
         let raise = |mask: &mut Mask, signal: usize| mask[signal / 64] |= 1 << (signal % 64);
-        let unit = |entry: usize| (0..weights.len()).map(|index| i64::from(index == entry)).collect::<Vec<_>>();
-
-        let mut places: Vec<_> = (0..places).map(|_| Place { hears: vec![0; words], raises: vec![0; words] }).collect();
+        let mut places = vec![Place { hears: vec![0; words], raises: vec![0; words] }; token_places.unwrap_or(1)];
         let mut carried: BTreeMap<Vec<i64>, Mask> = BTreeMap::new();
         let mut relayed = vec![0; words];
         let mut last_signal = FIXED;
-        for each in moves {
-            let (vectors, from, to) = match each {
-                Move::Subtract(vector) | Move::Multiple(vector) => (vec![vector.clone()], 0, 0),
-                Move::AnyFrom(entries) => (entries.iter().map(|&entry| unit(entry)).collect(), 0, 0),
-                Move::Edge { from, to, weight } => (vec![unit(weight - 1)], *from, *to),
-            };
+        for shift in shifts {
             let mut signal = FIXED;
-            if !is_fixed(&each) {
+            if shift.repeats {
                 last_signal += 1;
                 signal = last_signal;
                 raise(&mut relayed, signal);
             }
+            let (from, to) = shift.token.unwrap_or_default();
             raise(&mut places[from].hears, signal);
             raise(&mut places[to].raises, signal);
-            for vector in vectors {
+            for terms in &shift.vectors {
+                let mut vector = vec![0; weights.len()];
+                terms.iter().for_each(|&(entry, taken)| vector[entry - token_places.iter().len()] = taken);
                 raise(carried.entry(vector).or_insert_with(|| vec![0; words]), signal);
             }
         }
@@ -82,9 +77,32 @@ impl Signals {
                 let cost =
                     vector.iter().zip(weights).map(|(&entry, &weight)| entry * weight as i64).sum::<i64>() as u64;
                 let end = vector.iter().rposition(|&entry| entry != 0).map_or(0, |last| last + 1);
-                Step { vector, cost, end, carries }
+                Offset { vector, cost, end, carries }
             })
         });
         Self { words, steps: steps.collect(), places, relayed }
     }
+}
+
+/// Small positive weights on so many `entries` that every shift lowers, if raising one at a time finds them.
+pub fn falling_weights(shifts: &[Shift], entries: usize) -> Option<Vec<u64>> {
+    const MOST_ROUNDS: usize = 200;
+    const HEAVIEST: i128 = 1 << 20;
+    let mut weights = vec![1; entries];
+    for _ in 0..MOST_ROUNDS {
+        let before = weights.clone();
+        for vector in shifts.iter().filter(|shift| shift.adds()).flat_map(|shift| &shift.vectors) {
+            let lowered: i128 = vector.iter().map(|&(entry, taken)| weights[entry] * i128::from(taken)).sum();
+            if lowered <= 0 {
+                let &(entry, taken) =
+                    vector.iter().filter(|(_, taken)| *taken > 0).min_by_key(|(entry, _)| weights[*entry])?;
+                weights[entry] =
+                    Some(weights[entry] + 1 - lowered / i128::from(taken)).filter(|&weight| weight <= HEAVIEST)?;
+            }
+        }
+        if weights == before {
+            return Some(weights.into_iter().map(|weight| weight as u64).collect());
+        }
+    }
+    None
 }

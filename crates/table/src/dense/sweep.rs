@@ -12,15 +12,15 @@ use super::signals::Signals;
 /// Vectors in a chunk. It is a multiple of 64, so that chunks never share a word of outcomes.
 const CHUNK: usize = 1 << 12;
 
-/// Fills `bits` with the outcomes of each layer, from the word `starts[cost]` on.
+/// The outcomes of each layer, from the word `starts[cost]` on.
 pub fn solve(
     layout: &Layout,
     signals: &Signals,
     terminal_is_p: bool,
     starts: &[usize],
-    bits: &mut [u64],
     budget: &Budget,
-) -> Result<(), Stop> {
+) -> Result<Vec<u64>, Stop> {
+    let mut bits = zeros(starts[starts.len() - 1], budget)?;
     let longest_step = signals.steps.iter().map(|step| step.cost as usize).max().unwrap_or(0);
     // The signals sent by the latest layers, newest first. Older ones are out of reach of every step.
     let mut history: VecDeque<Vec<u64>> = VecDeque::new();
@@ -42,7 +42,7 @@ pub fn solve(
         history.push_front(sent);
         history.truncate(longest_step);
     }
-    Ok(())
+    Ok(bits)
 }
 
 /// The units of work that [`solve`] takes.
@@ -52,11 +52,14 @@ pub fn work(layout: &Layout, signals: &Signals) -> u64 {
 }
 
 /// Zeroed words, if the budget and the system have room for them.
-pub fn zeros(length: usize, budget: &Budget) -> Result<Vec<u64>, Stop> {
-    budget.reserve(8 * length as u64)?;
+pub fn zeros<T: Clone + Default>(length: usize, budget: &Budget) -> Result<Vec<T>, Stop> {
+    budget.reserve((size_of::<T>() * length) as u64)?;
     let mut words = Vec::new();
     words.try_reserve_exact(length).map_err(|_| Stop::Memory)?;
-    words.resize(length, 0);
+    while words.len() < length {
+        budget.check()?;
+        words.resize(length.min(words.len() + (1 << 22)), T::default());
+    }
     Ok(words)
 }
 

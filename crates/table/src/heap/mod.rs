@@ -1,7 +1,7 @@
 //! The tabulator for heap games, and its search for the levels that need no bound.
 
 mod agenda;
-mod ladder;
+mod closure;
 mod memo;
 mod pages;
 mod solver;
@@ -16,8 +16,8 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Convention, Family, HeapRules};
 
-use self::ladder::Ladder;
-pub use self::ladder::budget_for;
+use self::closure::Closure;
+pub use self::closure::budget_for;
 use self::space::{Halt, Task};
 use self::store::LARGEST_BUDGET;
 use super::{Bound, Diagram, TableError};
@@ -35,10 +35,10 @@ pub fn tabulate(
 ) -> Result<Diagram, TableError> {
     let fits = |heap: &u32| !matches!(bound, Bound::Size(size) if u64::from(*heap) > size);
     let (heaps, too_large) = family.members().split_at(family.members().partition_point(fits));
-    let ladder = Ladder::new(rules, heaps.iter().copied(), budget)?;
-    let mut diagram = climb_down(&ladder, convention, bound, budget)?;
-    if heaps.len() < ladder.heaps.len() {
-        let kept: Vec<_> = (0..ladder.heaps.len()).filter(|&level| heaps.contains(&ladder.heaps[level])).collect();
+    let closure = Closure::new(rules, heaps.iter().copied(), budget)?;
+    let mut diagram = with_fewest_bounds(&closure, convention, bound, budget)?;
+    if heaps.len() < closure.heaps.len() {
+        let kept: Vec<_> = (0..closure.heaps.len()).filter(|&level| heaps.contains(&closure.heaps[level])).collect();
         diagram = diagram.restrict(&kept);
     }
     diagram.add_unaffordable(too_large);
@@ -46,23 +46,28 @@ pub fn tabulate(
 }
 
 /// Starts with every level unbounded, and bounds each that does not become periodic, with all above it.
-fn climb_down(ladder: &Ladder, convention: Convention, bound: Bound, budget: &Budget) -> Result<Diagram, TableError> {
+fn with_fewest_bounds(
+    closure: &Closure,
+    convention: Convention,
+    bound: Bound,
+    budget: &Budget,
+) -> Result<Diagram, TableError> {
     let patience = match bound {
         Bound::Size(size) => 2 * size * size,
         Bound::Depth(_) => DEPTH_PATIENCE,
     };
-    let mut unbounded = ladder.heaps.len();
+    let mut unbounded = closure.heaps.len();
     // A level that fails at the full budget mostly fails at a quarter or a half of it, at a tiny part of the cost.
     let mut halvings = 2;
     loop {
-        let levels = ladder.levels(bound, unbounded);
+        let levels = closure.levels(bound, unbounded);
         let full = budget_for(bound, &levels);
         if full > LARGEST_BUDGET {
             return Err(InputError::new(format!("moves add too many beans for a table of {bound}")).into());
         }
         let is_trial = halvings > 0 && (1..levels.len()).contains(&unbounded);
         let limit = if is_trial { full >> halvings } else { full } as u32;
-        let task = Task::new(ladder, &levels, limit, budget)?;
+        let task = Task::new(closure, &levels, limit, budget)?;
         match solver::solve(&task, levels, limit, convention, patience) {
             Ok(_) if is_trial => halvings -= 1,
             Ok(diagram) => return Ok(diagram),

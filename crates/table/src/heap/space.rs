@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use nimstrata_core::budget::{Budget, Stop};
 
-use super::ladder::Ladder;
+use super::closure::Closure;
 use super::memo::Memo;
 use super::steps::{StepId, Steps};
 use super::store::{Set, Store};
@@ -48,10 +48,10 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(ladder: &Ladder, levels: &[Level], limit: u32, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(closure: &Closure, levels: &[Level], limit: u32, budget: &'a Budget) -> Result<Self, Stop> {
         let costs: Vec<u32> = levels.iter().map(|level| level.cost).collect();
         let (mut steps, mut moves) = (Steps::new(), Vec::new());
-        for (options, &cost) in ladder.options.iter().zip(&costs) {
+        for (options, &cost) in closure.options.iter().zip(&costs) {
             budget.spend(options.len() as u64)?;
             moves.push((!options.is_empty() && cost <= limit).then(|| steps.of_options(options, cost, &costs)));
         }

@@ -3,7 +3,7 @@
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::HeapRules;
 
-use super::ladder::Ladder;
+use super::closure::Closure;
 use super::memo::Memo;
 use super::space::{Halt, Space, Task};
 use super::store::{Head, Set, Store};
@@ -52,8 +52,8 @@ fn a_collection_keeps_just_what_its_roots_reach() {
 #[test]
 fn the_first_loop_to_overflow_is_the_one_that_is_blamed() {
     let budget = Budget::unlimited();
-    let ladder = Ladder::new(&HeapRules::Octal { digits: vec![0, 3], tail: Vec::new() }, 1..=3, &budget).unwrap();
-    let task = Task::new(&ladder, &ladder.levels(Bound::Depth(0), 3), 0, &budget).unwrap();
+    let closure = Closure::new(&HeapRules::Octal { digits: vec![0, 3], tail: Vec::new() }, 1..=3, &budget).unwrap();
+    let task = Task::new(&closure, &closure.levels(Bound::Depth(0), 3), 0, &budget).unwrap();
     let space = Space::new(&task).unwrap();
     let mut worker = Worker::new(&space);
     let [none, all] = [0, 1].map(|leaf| worker.unbounded(0, 0, &[leaf]).unwrap());

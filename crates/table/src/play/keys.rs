@@ -6,24 +6,55 @@
 
 use itertools::Itertools;
 
-/// The key of a position that has no symmetry to use.
-pub fn plain_key(position: &[u64]) -> Box<[u8]> {
-    pack(position.iter().copied())
+use crate::moves::Shift;
+use crate::saved::put;
+
+/// The graph of a game of Nim on a graph.
+#[derive(Debug)]
+pub struct Edges {
+    vertices: usize,
+    /// The ends of the edge of each weight.
+    ends: Vec<(usize, usize)>,
 }
 
-/// The key of a position of a graph game, where `edges` has the ends of the edge of each weight.
-pub fn graph_key(vertices: usize, edges: &[(usize, usize)], position: &[u64]) -> Box<[u8]> {
-    let live = edges.iter().zip(&position[1..]).filter(|(_, weight)| **weight > 0);
-    let mut live = live.map(|(&(a, b), &weight)| (a, b, weight)).collect_vec();
-    let reached = reach(vertices, &live, position[0] as usize);
-    let mut labels = vec![usize::MAX; vertices];
-    reached.iter().enumerate().for_each(|(label, &vertex)| labels[vertex] = label);
-    live.retain(|&(a, ..)| labels[a] != usize::MAX);
-    relabel(&mut live, &labels);
-    let labels = numbering(reached.len(), &live);
-    relabel(&mut live, &labels);
-    live.sort_unstable();
-    pack(live.iter().flat_map(|&(a, b, weight)| [(a * vertices + b) as u64, weight]))
+impl Edges {
+    /// The graph, if `shifts` go there and back along the edge of each entry in turn, and lower it by any amount.
+    pub fn of(shifts: &[Shift], vertices: usize, entries: usize) -> Option<Self> {
+        let edge = |((there, back), entry): ((&Shift, &Shift), usize)| {
+            let (from, to) = there.token?;
+            let lowers = [there, back].iter().all(|shift| shift.repeats && shift.vectors == [[(entry, 1)]]);
+            (lowers && back.token == Some((to, from))).then_some((from, to))
+        };
+        let ends = shifts.iter().tuples().zip(1..).map(edge).collect::<Option<_>>()?;
+        (shifts.len() == 2 * (entries - 1)).then_some(Self { vertices, ends })
+    }
+
+    pub fn key(&self, position: &[u64]) -> Box<[u8]> {
+        let live = self.ends.iter().zip(&position[1..]).filter(|(_, weight)| **weight > 0);
+        let mut live = live.map(|(&(a, b), &weight)| (a, b, weight)).collect_vec();
+        let reached = reach(self.vertices, &live, position[0] as usize);
+        let mut labels = vec![usize::MAX; self.vertices];
+        reached.iter().enumerate().for_each(|(label, &vertex)| labels[vertex] = label);
+        live.retain(|&(a, ..)| labels[a] != usize::MAX);
+        relabel(&mut live, &labels);
+        let labels = numbering(reached.len(), &live);
+        relabel(&mut live, &labels);
+        live.sort_unstable();
+        pack(live.iter().flat_map(|&(a, b, weight)| [(a * self.vertices + b) as u64, weight]))
+    }
+
+    /// For the index of a shift, the replies to it along other edges. A move that leaves few is the likeliest to win,
+    /// and the cheapest to refute.
+    pub fn replies(&self, position: &[u64]) -> impl Fn(usize) -> u64 {
+        let mut around = vec![0_u64; self.vertices];
+        for (&(a, b), &weight) in self.ends.iter().zip(&position[1..]) {
+            (around[a], around[b]) = (around[a].saturating_add(weight), around[b].saturating_add(weight));
+        }
+        move |shift| {
+            let (a, b) = self.ends[shift / 2];
+            around[if shift % 2 == 0 { b } else { a }] - position[1 + shift / 2]
+        }
+    }
 }
 
 type WeightedEdge = (usize, usize, u64);
@@ -88,15 +119,9 @@ fn mix(colour: u64, salt: u64) -> u64 {
     product ^ product >> 29
 }
 
-/// Numbers at seven bits a byte. The top bit says that more bytes follow.
-fn pack(numbers: impl Iterator<Item = u64>) -> Box<[u8]> {
+/// The key that spells out `numbers`.
+pub fn pack(numbers: impl Iterator<Item = u64>) -> Box<[u8]> {
     let mut bytes = Vec::with_capacity(numbers.size_hint().0);
-    for mut number in numbers {
-        while number >= 0x80 {
-            bytes.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        bytes.push(number as u8);
-    }
+    put(&mut bytes, numbers);
     bytes.into()
 }

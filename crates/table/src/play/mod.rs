@@ -1,38 +1,31 @@
 //! A search from one position, for outcomes, Grundy values and lines of play. It uses the symmetry of graphs.
 
 mod keys;
-mod options;
 #[cfg(test)]
 mod tests;
 
-pub use self::options::{Options, Overflow, count as option_count};
 use hashbrown::HashMap;
 use itertools::Itertools;
-use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::game::{Family, Game, Kind, Move, Outcome, p_if};
+use nimstrata_core::budget::Budget;
+use nimstrata_core::game::{Convention, Outcome, VectorRules, p_if};
+
+use self::keys::Edges;
+use crate::TableError;
+use crate::moves::{Options, Shift, VectorMoves};
 
 /// The budget is polled once in so many positions.
 const POLL_EVERY: u64 = 1 << 10;
 /// A line of play is cut off after so many moves.
 const LONGEST_LINE: usize = 1000;
 
-/// Why a search has no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SearchError {
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-    #[error(transparent)]
-    Overflow(#[from] Overflow),
-}
-
-/// Searches the positions of one closed family, and remembers what it finds from one question to the next.
+/// Searches a game on a fixed number of variables, and remembers what it finds from one question to the next.
 #[derive(Debug)]
-pub struct Solver {
-    moves: Vec<Move>,
+pub struct VectorSearch {
+    moves: VectorMoves,
     terminal: Outcome,
-    /// In a graph game, the number of vertices and the ends of the edge of each weight.
-    graph: Option<(usize, Vec<(usize, usize)>)>,
-    /// In a vector game, for each entry, the least entry that moves tie it to. These parts are games of their own.
+    /// The graph, if the moves are those of Nim on one.
+    graph: Option<Edges>,
+    /// For each entry, the least entry that shifts tie it to. These parts are games of their own.
     parts: Vec<usize>,
     outcomes: Memory<Outcome>,
     values: Memory<u64>,
@@ -40,24 +33,28 @@ pub struct Solver {
 
 type Memory<T> = HashMap<Box<[u8]>, T>;
 
-impl Solver {
-    /// A solver for positions of `closed`, which must be its own closure.
-    pub fn new(game: &Game, closed: &Family) -> Self {
-        let graph = match &game.kind {
-            Kind::Graph(graph) => {
-                Some((graph.vertices, closed.members().iter().map(|&edge| graph.edges[edge as usize - 1]).collect()))
-            }
-            _ => None,
+impl VectorSearch {
+    /// A search under these rules, for positions in their domain.
+    pub fn new(rules: &VectorRules, convention: Convention, budget: &Budget) -> Result<Self, TableError> {
+        let moves = VectorMoves::new(rules, budget)?;
+        let (graph, parts) = match (&moves.shifts, rules.places) {
+            (Some(shifts), None) => (None, independent_parts(shifts, rules.variables)),
+            (Some(shifts), Some(places)) => (Edges::of(shifts, places, rules.variables), vec![0; rules.variables]),
+            (None, _) => (None, vec![0; rules.variables]),
         };
-        let terminal = game.convention().terminal();
-        let moves = game.moves(closed);
-        let parts = if graph.is_some() { Vec::new() } else { independent_parts(&moves, closed.members().len()) };
-        Self { moves, terminal, graph, parts, outcomes: Memory::new(), values: Memory::new() }
+        Ok(Self {
+            moves,
+            terminal: convention.terminal(),
+            graph,
+            parts,
+            outcomes: Memory::new(),
+            values: Memory::new(),
+        })
     }
 
     /// Who wins `position`.
-    pub fn outcome(&mut self, position: &[u64], budget: &Budget) -> Result<Outcome, SearchError> {
-        if self.terminal.is_p() && self.parts.iter().any(|&part| part > 0) {
+    pub fn outcome(&mut self, position: &[u64], budget: &Budget) -> Result<Outcome, TableError> {
+        if self.terminal.is_p() && (self.parts.iter().any(|&part| part > 0) || self.nim_heap(0, position).is_some()) {
             return Ok(p_if(self.grundy(position, budget)? == 0));
         }
         let mut outcomes = std::mem::take(&mut self.outcomes);
@@ -71,31 +68,36 @@ impl Solver {
     }
 
     /// The Grundy value of `position` in normal play.
-    pub fn grundy(&mut self, position: &[u64], budget: &Budget) -> Result<u64, SearchError> {
-        let alone =
-            |part: &usize| position.iter().zip(&self.parts).map(|(value, of)| value * u64::from(of == part)).collect();
-        let summands: Vec<Vec<u64>> = if self.parts.is_empty() {
-            vec![position.to_vec()]
-        } else {
-            self.parts.iter().unique().map(alone).collect()
-        };
+    pub fn grundy(&mut self, position: &[u64], budget: &Budget) -> Result<u64, TableError> {
         let mut values = std::mem::take(&mut self.values);
-        let value = summands
-            .iter()
-            .try_fold(0, |sum, summand| Ok(sum ^ self.search(summand, &mut values, |_| false, least_absent, budget)?));
+        let value = self.parts.iter().unique().try_fold(0, |sum, &part| {
+            let alone =
+                position.iter().zip(&self.parts).map(|(value, &of)| value * u64::from(of == part)).collect_vec();
+            let searched = || self.search(&alone, &mut values, |_| false, least_absent, budget);
+            Ok(sum ^ self.nim_heap(part, position).map_or_else(searched, Ok)?)
+        });
         self.values = values;
         value
     }
 
+    /// Where the only move of `part` subtracts any multiple of a vector, the number of multiples: each option has one
+    /// of the smaller numbers, so this is the Grundy value.
+    fn nim_heap(&self, part: usize, position: &[u64]) -> Option<u64> {
+        let own = self.moves.shifts.iter().flatten().filter(|shift| self.parts[shift.vectors[0][0].0] == part);
+        let shift = own.exactly_one().ok().filter(|shift| shift.repeats && shift.token.is_none())?;
+        let taken = shift.vectors.iter().exactly_one().ok()?.iter().filter(|(_, taken)| *taken > 0);
+        taken.map(|&(entry, taken)| position[entry] / taken.unsigned_abs()).min()
+    }
+
     /// A game played from `position` on, in which the winner makes only winning moves and the loser holds out by
     /// taking as little as possible. It lists each position, and ends when play does or after 1,000 moves.
-    pub fn winning_line(&mut self, position: &[u64], budget: &Budget) -> Result<Vec<Vec<u64>>, SearchError> {
+    pub fn winning_line(&mut self, position: &[u64], budget: &Budget) -> Result<Vec<Vec<u64>>, TableError> {
         let moves = self.moves.clone();
         let mut line = vec![position.to_vec()];
         while line.len() <= LONGEST_LINE {
             let mut chosen = None;
             // From a P-position this runs through to the last option, which is the shallowest cut.
-            for option in Options::new(&moves, line[line.len() - 1].clone()) {
+            for option in moves.options(line[line.len() - 1].clone(), budget) {
                 if self.outcome(chosen.insert(option?), budget)?.is_p() {
                     break;
                 }
@@ -108,10 +110,16 @@ impl Solver {
     }
 
     fn key(&self, position: &[u64]) -> Box<[u8]> {
-        match &self.graph {
-            Some((vertices, edges)) => keys::graph_key(*vertices, edges, position),
-            None => keys::plain_key(position),
+        self.graph.as_ref().map_or_else(|| keys::pack(position.iter().copied()), |graph| graph.key(position))
+    }
+
+    fn options<'a>(&'a self, position: Vec<u64>, budget: &'a Budget) -> Options<'a> {
+        let mut options = self.moves.options(position, budget);
+        if let Some(graph) = self.graph.as_ref().filter(|_| options.live.len() > 1) {
+            let replies = graph.replies(&options.position);
+            options.live.make_contiguous().sort_by_key(|&(rule, ..)| replies(rule));
         }
+        options
     }
 
     /// Evaluates options until one `settles` the matter or none is left, and has `judge` weigh those evaluated.
@@ -124,13 +132,13 @@ impl Solver {
         settles: impl Fn(T) -> bool,
         judge: impl Fn(&[T]) -> T,
         budget: &Budget,
-    ) -> Result<T, SearchError> {
+    ) -> Result<T, TableError> {
         let key = self.key(position);
         if let Some(&known) = memory.get(&key) {
             return Ok(known);
         }
         let work_each = 2 + position.len() as u64 / if self.graph.is_some() { 2 } else { 8 };
-        let mut stack = vec![(key, Options::new(&self.moves, position.to_vec()), 0)];
+        let mut stack = vec![(key, self.options(position.to_vec(), budget), 0)];
         let mut found: Vec<T> = Vec::new();
         let mut visited = 0;
         while let Some((_, options, first)) = stack.last_mut() {
@@ -143,7 +151,7 @@ impl Solver {
                 let key = self.key(&option);
                 match memory.get(&key) {
                     Some(&known) => found.push(known),
-                    None => stack.push((key, Options::new(&self.moves, option), found.len())),
+                    None => stack.push((key, self.options(option, budget), found.len())),
                 }
             } else if let Some((key, _, first)) = stack.pop() {
                 let value = judge(&found[first..]);
@@ -159,16 +167,11 @@ impl Solver {
     }
 }
 
-/// For each entry, the least one that a chain of moves ties it to.
-fn independent_parts(moves: &[Move], entries: usize) -> Vec<usize> {
+/// For each entry, the least one that a chain of shifts ties it to.
+fn independent_parts(shifts: &[Shift], entries: usize) -> Vec<usize> {
     let mut parts = (0..entries).collect_vec();
-    for each in moves {
-        let tied = match each {
-            Move::Subtract(vector) | Move::Multiple(vector) => vector.iter().positions(|&entry| entry != 0).collect(),
-            Move::AnyFrom(entries) => entries.clone(),
-            Move::Edge { weight, .. } => vec![0, *weight],
-        };
-        let tied = tied.into_iter().map(|entry| parts[entry]).sorted().collect_vec();
+    for shift in shifts {
+        let tied = shift.vectors.iter().flatten().map(|&(entry, _)| parts[entry]).sorted().dedup().collect_vec();
         parts.iter_mut().filter(|part| tied.contains(part)).for_each(|part| *part = tied[0]);
     }
     parts

@@ -1,23 +1,18 @@
 //! The search against a plain one, and its use of symmetry.
 
-use itertools::Itertools;
-use nimstrata_core::game::{Convention, Graph};
+use nimstrata_core::budget::Stop;
+use nimstrata_core::game::{Family, Game, Graph, Kind, Move};
 
 use super::*;
-use crate::dense::tests::{plain_options, plain_outcome, random_game};
+use crate::reference::{PlainSearch, random_game};
 
 fn graph_game(vertices: usize, edges: Vec<(usize, usize)>, convention: Convention) -> (Game, Family) {
     let family = Family::new(1..=edges.len() as u32);
     (Game { name: "graph".into(), convention, kind: Kind::Graph(Graph { vertices, edges }) }, family)
 }
 
-fn plain_grundy(moves: &[Move], position: &[u64], known: &mut HashMap<Vec<u64>, u64>) -> u64 {
-    if !known.contains_key(position) {
-        let values =
-            plain_options(moves, position).iter().map(|option| plain_grundy(moves, option, known)).collect_vec();
-        known.insert(position.to_vec(), (0..).find(|value| !values.contains(value)).unwrap());
-    }
-    known[position]
+fn search_of(game: &Game, family: &Family) -> VectorSearch {
+    VectorSearch::new(&PlainSearch::new(game, family).rules, game.convention, &Budget::unlimited()).unwrap()
 }
 
 #[test]
@@ -33,25 +28,36 @@ fn options_outcomes_values_and_lines_agree_with_plain_search() {
             }
             small => small,
         };
-        let (moves, mut solver) = (game.moves(&family), Solver::new(&game, &family));
-        let (mut outcomes, mut values) = Default::default();
+        let (mut plain, mut solver) = (PlainSearch::new(&game, &family), search_of(&game, &family));
         for _ in 0..4 {
             let position = game.variables(&family).iter().map(|_| random.u64(..3)).collect_vec();
-            let options = Options::new(&moves, position.clone()).map(Result::unwrap).sorted().collect_vec();
-            assert_eq!(options, plain_options(&moves, &position).into_iter().sorted().collect_vec());
-            let expected = plain_outcome(&game, &moves, &position, &mut outcomes);
-            assert_eq!(solver.outcome(&position, &budget), Ok(expected), "{game:?} {position:?}");
-            assert_eq!(solver.grundy(&position, &budget), Ok(plain_grundy(&moves, &position, &mut values)));
+            if !plain.is_position(&position) {
+                continue;
+            }
+            let options = crate::options(&game, &family, &position, usize::MAX, &budget).unwrap();
+            assert_eq!(
+                options.into_iter().sorted().dedup().collect_vec(),
+                plain.options(&position),
+                "{game:?} {position:?}"
+            );
+            let found = (solver.outcome(&position, &budget).unwrap(), solver.grundy(&position, &budget).unwrap());
+            assert_eq!(found, plain.solve(&position), "{game:?} {position:?}");
 
             let line = solver.winning_line(&position, &budget).unwrap();
-            assert!(plain_options(&moves, line.last().unwrap()).is_empty());
+            assert!(plain.options(line.last().unwrap()).is_empty());
             for (before, after) in line.iter().tuple_windows() {
-                assert!(plain_options(&moves, before).contains(after));
-                let [before, after] = [before, after].map(|each| plain_outcome(&game, &moves, each, &mut outcomes));
-                assert_ne!(before, after);
+                assert!(plain.options(before).contains(after));
+                assert_ne!(plain.solve(before).0, plain.solve(after).0);
             }
         }
     }
+}
+
+#[test]
+fn huge_nim_heaps_are_not_searched() {
+    let kind = Kind::Vector { heaps: 3, moves: vec![Move::AnyFrom(vec![0]), Move::Multiple(vec![0, 2, 3])] };
+    let mut solver = search_of(&Game::new("nim".into(), kind, None), &Family::new(1..=3));
+    assert_eq!(solver.grundy(&[1 << 40, 1 << 50, 3 << 41], &Budget::unlimited().with_work(1000)), Ok(3 << 40));
 }
 
 #[test]
@@ -60,7 +66,7 @@ fn symmetry_keeps_the_search_of_unit_graphs_small() {
     let complete = (0..7).array_combinations().map(|[a, b]| (a, b)).collect();
     for (vertices, edges, is_p, most) in [(14, two_by_twelve, true, 200), (7, complete, false, 2000)] {
         let (game, family) = graph_game(vertices, edges, Convention::Normal);
-        let mut solver = Solver::new(&game, &family);
+        let mut solver = search_of(&game, &family);
         let position = [vec![0], vec![1; family.members().len()]].concat();
         assert_eq!(solver.grundy(&position, &Budget::unlimited()).unwrap() == 0, is_p);
         assert!(solver.values.len() < most, "{} positions", solver.values.len());
@@ -72,7 +78,7 @@ fn a_search_stops_at_its_budget_and_at_an_overflow() {
     let vector_game =
         |moves| Game { name: "v".into(), convention: Convention::Normal, kind: Kind::Vector { heaps: 2, moves } };
     let (family, budget) = (Family::new(1..=2), Budget::unlimited().with_work(10_000));
-    let mut solver = Solver::new(&vector_game(vec![Move::Subtract(vec![1, -1])]), &family);
-    assert_eq!(solver.outcome(&[1, u64::MAX], &budget), Err(Overflow.into()));
+    let mut solver = search_of(&vector_game(vec![Move::Subtract(vec![1, -1])]), &family);
+    assert!(solver.outcome(&[1, u64::MAX], &budget).unwrap_err().to_string().contains("a number above"));
     assert_eq!(solver.outcome(&[1 << 40, 0], &budget), Err(Stop::Work.into()));
 }

@@ -14,14 +14,14 @@ const MOST_LEVELS: usize = 2_000;
 const LARGEST_GRAIN: u32 = 4;
 
 /// A family that is closed under moves. A level is an index into it.
-pub struct Ladder {
+pub struct Closure {
     pub heaps: Vec<u32>,
     /// For each level, its options as lists of levels, highest first.
     pub options: Vec<Vec<Vec<u16>>>,
 }
 
-impl Ladder {
-    /// The ladder of everything that play can reach from `heaps`.
+impl Closure {
+    /// The closure of everything that play can reach from `heaps`.
     pub fn new(rules: &HeapRules, heaps: impl IntoIterator<Item = u32>, budget: &Budget) -> Result<Self, TableError> {
         let mut pending: BTreeSet<u32> = heaps.into_iter().collect();
         let mut reached = BTreeMap::new();
