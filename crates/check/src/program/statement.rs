@@ -1,0 +1,103 @@
+//! Puts what was checked into words.
+
+use itertools::Itertools;
+use nimstrata_check::{Reduction, Theorem, WinningMoves};
+use nimstrata_core::formula::{Formula, Linear, Node, NodeId, Test};
+use nimstrata_core::game::{Convention, Game, HeapRules, Kind, Periodic, Rules};
+
+/// The most nodes of a condition that are printed. A formula that shares nodes can be far longer as a tree.
+const MOST_NODES: usize = 1000;
+
+/// How to read the rules of `game`.
+pub fn reading(game: &Game) -> String {
+    let rules = match &game.kind {
+        Kind::Heap(HeapRules::Octal { .. }) => {
+            "Digit k of the code says what taking k beans from a heap may leave: 1 nothing, 2 one heap, 4 two heaps.\n\
+             Digits in brackets repeat for ever. The variable nK counts the heaps of size K."
+        }
+        Kind::Heap(HeapRules::Listed(_)) => {
+            "A move replaces a heap by one of its lists of heaps. The variable nK counts the heaps of size K."
+        }
+        Kind::Vector { .. } => {
+            "A move subtracts a vector, a positive multiple of one, or any amounts (not all 0) from the listed heaps.\n\
+             The variable xK is the size of heap K."
+        }
+        Kind::Graph(_) => {
+            "A move takes the token along an edge and lowers the weight of that edge.\n\
+             The token is on the vertex `at`, and wK is the weight of the Kth edge."
+        }
+        Kind::Written(_) => {
+            "A move chooses natural numbers for which `when` holds, and sets the variables, which must stay natural\n\
+             and in the domain. A terminal position has no move."
+        }
+    };
+    let last = if game.convention == Convention::Normal { "loses" } else { "wins" };
+    format!("{rules}\nA player who cannot move {last}. A position is P if the player to move loses.")
+}
+
+/// The positions that `theorem` is about.
+pub fn extent(theorem: &Theorem) -> String {
+    match theorem.periodic() {
+        Some(Periodic { start, period }) => format!(
+            "all heap sizes, where each nK from n{start} on counts the heaps of sizes K, K + {period}, and so on"
+        ),
+        None => format!("the family {}", theorem.family()),
+    }
+}
+
+pub fn reduction(Reduction { from, to, beside }: &Reduction) -> String {
+    format!("the heaps {from:?} and the heaps {to:?} have the same outcome beside any position of the family {beside}")
+}
+
+pub fn strategy(game: &Game, WinningMoves { family, quotients, choices }: &WinningMoves) -> String {
+    let mut names = game.variables(family);
+    let mut lines = vec!["at an N-position that has a move, the first of these that applies leads to P".to_owned()];
+    for quotient in quotients {
+        let name = format!("q'{}", lines.len());
+        lines.push(format!("let {name} = floor(({}) / {});", show_sum(&quotient.dividend, &names), quotient.divisor));
+        names.push(name);
+    }
+    let Rules::Vector(rules) = game.rules(family) else { return String::new() };
+    for choice in choices {
+        let (rule, amounts) = (&rules.moves[choice.rule], (rules.variables..).zip(choice.amounts.clone()).collect());
+        let update = |(&entry, value): (&usize, &Linear)| {
+            format!("{} := {}", names[entry], show_sum(&value.substitute(&amounts), &names))
+        };
+        let place = rule.place.map(|vertex| format!("at = {vertex} and ")).unwrap_or_default();
+        let when = show_formula(&choice.when, choice.when.root(), &names, &mut { MOST_NODES });
+        lines.push(format!("when {place}{when}: {}", rule.updates.iter().map(update).join(", ")));
+    }
+    lines.join("\n  ")
+}
+
+/// A sum such as `a - 2 k + 1`.
+fn show_sum(sum: &Linear, names: &[String]) -> String {
+    let terms = sum.terms().map(|(variable, factor)| {
+        if factor.is_one() { names[variable].clone() } else { format!("{factor} {}", names[variable]) }
+    });
+    let terms = terms.chain((sum.is_constant() || !sum.constant.is_zero()).then(|| sum.constant.to_string()));
+    { terms }.join(" + ").replace("+ -", "- ")
+}
+
+/// A formula written out as a tree, cut off after `room` connectives.
+fn show_formula(formula: &Formula, id: NodeId, names: &[String], room: &mut usize) -> String {
+    let node = &formula.nodes()[id];
+    *room = room.saturating_sub(1);
+    if *room == 0 {
+        return "…".to_owned();
+    }
+    let parts = node.operands().iter().map(|&operand| show_formula(formula, operand, names, room)).collect_vec();
+    match node {
+        Node::Constant(value) => value.to_string(),
+        Node::Atom(atom) => match (show_sum(&Linear::from(&atom.form), names), atom.test) {
+            (sum, Test::AtLeast(bound)) => format!("{sum} >= {bound}"),
+            (sum, Test::AtMost(bound)) => format!("{sum} <= {bound}"),
+            (sum, Test::Equals(target)) => format!("{sum} = {target}"),
+            (sum, Test::Congruent { residue, modulus }) => format!("{sum} = {residue} mod {modulus}"),
+        },
+        Node::Not(_) => format!("not ({})", parts[0]),
+        Node::And(_) => format!("({})", parts.join(" and ")),
+        Node::Or(_) => format!("({})", parts.join(" or ")),
+        Node::If(_) => format!("cases when {} then {} else {} end", parts[0], parts[1], parts[2]),
+    }
+}
