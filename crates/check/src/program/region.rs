@@ -20,7 +20,8 @@ pub struct Subject {
 pub fn parse_region(text: &str, Subject { game, family, periodic, split }: &Subject) -> Fallible<(Claim, String)> {
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
     let header = lines.by_ref().take_while(|&line| line != "P when:").collect_vec();
-    let body = lines.map(|line| line.split('#').next().unwrap_or(line)).filter(|line| !line.is_empty()).join("\n");
+    let body =
+        lines.map(|line| line.split('#').next().unwrap_or(line).trim_end()).filter(|line| !line.is_empty()).join("\n");
     let (mut rules, mut patterns, mut seen) = (Vec::new(), Vec::new(), Vec::new());
     for line in header.into_iter().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (key, value) = line.split_once(':').map_or((line, ""), |(key, value)| (key, value.trim_start()));
