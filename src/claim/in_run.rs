@@ -11,7 +11,7 @@ use super::{Comparison, Counterexample, Statement, compare};
 use crate::discover;
 use crate::model::partition::intersection;
 use crate::model::{Ending, Event, Events, Finding, Finished, Loaded, Part, RunError, State, Status};
-use crate::search::{Assignment, Fitting, IfWrong, Tables, Task};
+use crate::search::{Assignment, IfWrong, Tables, Task};
 use crate::store::folder::Folder;
 
 /// A run after its descriptions were compared with data.
@@ -103,8 +103,8 @@ pub fn prove_run(root: &Path, budget: &Budget, events: Events) -> Result<(Finish
         return Ok((Finished { run: state.loaded(), ending: Ending::Settled }, false));
     }
     let session = discover::begin(folder, None, &Tables::in_memory(), budget, events)?;
-    let (tasks, fitting, if_wrong) = (&[Task::Prove, Task::Reduce], Fitting::default(), IfWrong::Demote);
-    session.work(Assignment { tasks, fitting, if_wrong }, budget)?;
+    let (tasks, request, if_wrong) = (&[Task::Prove, Task::Reduce], session.request()?, IfWrong::Demote);
+    session.work(Assignment { tasks, request, if_wrong })?;
     session.tolerate(session.draw_corollaries(if_wrong))?;
     Ok((session.finish(Status::Proved)?, true))
 }

@@ -11,7 +11,8 @@ use nimstrata_table::TableError;
 use crate::model::partition::Partition;
 use crate::model::units::Shard;
 use crate::model::{Ending, Event, Events, Finding, Finished, RunError, State, Status, Topic, Update};
-use crate::search::{Assignment, Fitting, IfWrong, Session, Store, Tables, Task, deepen, share_of};
+use crate::search::deepen::{self, Request};
+use crate::search::{Assignment, IfWrong, Session, Store, Tables, Task, share_of};
 use crate::store::folder::{Folder, Lock};
 
 mod job;
@@ -33,25 +34,25 @@ pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> 
     let all = deepen::scopes(&job.game, &split, &split.whole()).into_iter().enumerate();
     let scopes =
         all.filter(|&(index, _)| job.shard.is_none_or(|shard| shard.owns(index))).map(|(_, scope)| scope).collect_vec();
-    let fitting = Fitting { scopes: &scopes, max_size: job.max_size, ..Fitting::default() };
-    let work = |tasks, budget| session.work(Assignment { tasks, fitting, if_wrong: IfWrong::Replace }, budget);
+    let request = Request { scopes: &scopes, max_size: job.max_size, ..session.request()? };
+    let work = |tasks, request| session.work(Assignment { tasks, request, if_wrong: IfWrong::Replace });
     let work_on_all = |tasks| {
         start.iter().try_for_each(|start| session.adopt(start))?;
-        session.tolerate(session.check_edits(fitting))?;
-        work(tasks, budget)?;
+        session.tolerate(session.check_edits(request))?;
+        work(tasks, request)?;
         if job.prove { session.tolerate(session.draw_corollaries(IfWrong::Replace)) } else { Ok(()) }
     };
     let tasks =
         if job.prove { &[Task::Describe, Task::Reduce, Task::Prove][..] } else { &[Task::Describe, Task::Reduce] };
-    let Some(Shard { number, count }) = job.shard else {
+    let Some(shard @ Shard { count, .. }) = job.shard else {
         work_on_all(tasks)?;
         return session.finish(Status::Conjectured);
     };
 
     // A shard describes its own subfamilies. The last to finish attempts the proof, which couples them all.
     let share = share_of(budget, if job.prove { 1.0 - PROOF_SHARE_OF_A_SHARD } else { 1.0 });
-    work(&tasks[..1], &share)?;
-    session.record(budget.check().is_ok().then_some(Update::Share { number, count }))?;
+    work(&tasks[..1], Request { budget: &share, ..request })?;
+    session.record(budget.check().is_ok().then_some(Update::Share(shard)))?;
     session.publish()?;
     if session.state().shards_are_done(count)
         && let Some(_lock) = Lock::to_prove(&job.out)?

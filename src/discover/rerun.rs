@@ -12,7 +12,8 @@ use nimstrata_notation::game::{PositionText, SplitText, Within};
 
 use crate::model::partition::{Partition, intersection};
 use crate::model::{Discovery, Event, Events, Finding, Finished, Part, RunError, State, Status, Topic, Update};
-use crate::search::{Effort, Fitting, IfWrong, Session, Tables, deepen};
+use crate::search::deepen::{self, Request};
+use crate::search::{Effort, IfWrong, Session, Tables};
 use crate::store::folder::Folder;
 
 /// What to try again, as the user typed it.
@@ -59,18 +60,18 @@ pub fn rerun(request: &Rerun, tables: &Tables, budget: &Budget, events: Events) 
     let is_deeper = request.max_size.is_none() && claim.is_none();
     let reruns = if is_deeper { before.reruns + 1 } else { before.reruns.max(1) };
     let effort = Effort { reruns, ..Effort::of(budget) };
-    let fitting = Fitting { scopes: &[], max_size: request.max_size, hints: &hints, effort, is_rerun: true };
-    session.tolerate(session.check_edits(Fitting { is_rerun: false, ..fitting }))?;
-    let state = session.state();
-    let chosen = choose(&state, parity.as_ref(), events);
+    let first = Request { max_size: request.max_size, hints: &hints, ..session.request()? };
+    let fitting = Request { effort, ..first };
+    session.tolerate(session.check_edits(first))?;
+    let chosen = choose(&session.state(), parity.as_ref(), events);
     let mut declined = Vec::new();
     if let Some(claim) = claim {
-        session.tolerate(try_claim(&session, &chosen, (&claim, fitting), &mut declined))?;
-        session.tolerate(session.describe(fitting, budget))?;
+        session.tolerate(try_claim(&session, &chosen, &claim, fitting, &mut declined))?;
+        session.tolerate(session.describe(fitting))?;
     } else if request.max_size.is_some() || chosen.iter().any(|part| part.finding.status != Status::Proved) {
         let scopes =
             chosen.iter().flat_map(|part| deepen::scopes(game, &frame.split, &part.finding.scope)).collect_vec();
-        session.tolerate(session.describe(Fitting { scopes: &scopes, ..fitting }, budget))?;
+        session.tolerate(session.describe(Request { scopes: &scopes, ..fitting }))?;
         if is_deeper && budget.check().is_ok() {
             session.record([Update::Reruns(reruns)])?;
         }
@@ -104,24 +105,20 @@ fn choose(state: &State, parity: Option<&Pattern>, events: Events) -> Vec<Part> 
 fn try_claim(
     session: &Session,
     chosen: &[Part],
-    (claim, fitting): (&Formula, Fitting),
+    claim: &Formula,
+    fitting: Request,
     declined: &mut Vec<Change>,
 ) -> Result<(), RunError> {
     for part in chosen {
-        let formula = claim.within(&session.state().frame.split, &part.origin);
+        let formula = claim.within(fitting.split, &part.origin);
         let mut claimed = session.assess(fitting, &part.origin, &formula)?;
         if claimed.status != Status::Failed {
             claimed = session.weigh_against_theorem(claimed)?;
         }
         // The old description must stand up to the data that the claim was tested on, to be the better one.
-        let old = match &part.finding.formula {
-            Some(old)
-                if claimed.status > Status::Failed && claimed.merit() < part.finding.merit() && part.is_open() =>
-            {
-                Some(session.assess(fitting, &part.origin, old)?)
-            }
-            _ => None,
-        };
+        let is_outdone = claimed.status > Status::Failed && claimed.merit() < part.finding.merit() && part.is_open();
+        let rival = part.finding.formula.as_ref().filter(|_| is_outdone);
+        let old = rival.map(|old| session.assess(fitting, &part.origin, old)).transpose()?;
         let old = old.filter(|old| old.status == Status::Failed).unwrap_or_else(|| part.finding.clone());
         if claimed.status > Status::Failed && claimed.merit() >= old.merit() {
             session.record([Update::Finding(claimed)])?;
@@ -138,9 +135,9 @@ fn changes(before: &Discovery, after: &Discovery) -> Vec<Change> {
     before.findings.iter().for_each(|old| earlier.insert(old.scope.clone(), old));
     let mut changes = Vec::new();
     for new in &after.findings {
-        let differing =
-            earlier.overlapping(&new.scope).filter(|(_, old)| (old.status, &old.formula) != (new.status, &new.formula));
-        for (scope, old) in differing.filter_map(|(scope, old)| Some((intersection(scope, &new.scope)?, *old))) {
+        for (scope, &old) in
+            earlier.within(&new.scope).filter(|(_, old)| (old.status, &old.formula) != (new.status, &new.formula))
+        {
             let [old, new] = [old, new].map(|finding| finding.specialised(&before.split, scope.clone()));
             changes.push(Change { before: old, after: new });
         }

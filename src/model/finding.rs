@@ -14,25 +14,21 @@ use serde::{Deserialize, Serialize};
 
 use super::Status;
 
-/// The state of some subfamilies that share one description.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+/// The state of some subfamilies that share one description. In the journal, its formula is text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding<F = Formula> {
     pub scope: Pattern,
     pub status: Status,
     /// When a position in `scope` is P. It is the best attempt if the status is failed, and `None` if there is none.
-    pub formula: Option<Formula>,
+    pub formula: Option<F>,
     pub evidence: Evidence,
 }
 
 impl Finding {
     /// A finding with no evidence yet, for the reason `stopped`.
     pub fn pending(scope: &Pattern, formula: Option<Formula>, stopped: String) -> Self {
-        Self {
-            scope: scope.clone(),
-            status: Status::Pending,
-            formula,
-            evidence: Evidence { stopped, ..Evidence::default() },
-        }
+        let evidence = Evidence { stopped, ..Evidence::default() };
+        Self { scope: scope.clone(), status: Status::Pending, formula, evidence }
     }
 
     /// Greater is better: more trusted, and then shorter.

@@ -51,6 +51,11 @@ impl<T: Clone> Partition<T> {
         candidates.filter(|(part, _)| intersection(part, scope).is_some())
     }
 
+    /// The same parts, each cut down to `scope`.
+    pub fn within<'a>(&'a self, scope: &'a Pattern) -> impl Iterator<Item = (Pattern, &'a T)> {
+        self.overlapping(scope).filter_map(|(part, value)| Some((intersection(part, scope)?, value)))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&Pattern, &T)> {
         self.parts.iter()
     }
@@ -88,13 +93,6 @@ pub fn intersection(left: &Pattern, right: &Pattern) -> Option<Pattern> {
     let pairs = || left.residues.iter().zip(&right.residues);
     let meet = pairs().all(|(left, right)| left.is_none() || right.is_none() || left == right);
     meet.then(|| Pattern { residues: pairs().map(|(left, right)| left.or(*right)).collect() })
-}
-
-/// Whether `pattern` is a pattern of `split`.
-pub fn fits(split: &Split, pattern: &Pattern) -> bool {
-    let mut pairs = split.moduli.iter().zip(&pattern.residues);
-    pattern.residues.len() == split.moduli.len()
-        && pairs.all(|(&modulus, residue)| residue.is_none_or(|residue| modulus > 1 && residue < modulus))
 }
 
 fn is_single(split: &Split, pattern: &Pattern) -> bool {

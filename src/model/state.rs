@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use nimstrata_check::{Corollary, Theorem};
+use nimstrata_check::{Checked, Claim, Corollary, Theorem};
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::Pattern;
+use nimstrata_core::game::{Family, Game, Pattern};
 
-use super::partition::{self, Partition, intersection};
+use super::partition::Partition;
+use super::units::Shard;
 use super::{Discovery, Finding, Loaded, Part, Proof, ProofProgress, Rung, Status, Topic};
 
 /// A change to a run. A run is the sum of its updates, so they are all that needs saving.
@@ -21,19 +22,12 @@ pub enum Update {
     Edit(Finding),
     /// A theorem, in the place of the one before.
     Theorem(Arc<Proof>),
-    /// A proof, which the checker accepted, that `formula` describes `scope`.
-    Corollary {
-        scope: Pattern,
-        formula: Formula,
-        is_edit: bool,
-        certificate: Corollary,
-    },
+    /// That a description follows from the theorem, with its certificate, and whether it is an edit.
+    Corollary(Checked<Claim>, Corollary, bool),
+    /// How far the search for a proof has got.
     Progress(ProofProgress),
-    /// Shard `number` of `count` has finished its share.
-    Share {
-        number: u32,
-        count: u32,
-    },
+    /// A shard has finished its share.
+    Share(Shard),
     /// How many reruns have gone deeper than the run before them.
     Reruns(u32),
 }
@@ -66,7 +60,7 @@ impl State {
 
     pub fn apply(&mut self, update: Update) {
         match update {
-            Update::Finding(stale) | Update::Edit(stale) if !partition::fits(&self.frame.split, &stale.scope) => {}
+            Update::Finding(stale) | Update::Edit(stale) if !self.frame.split.has(&stale.scope) => {}
             Update::Finding(finding) => self.found.insert(finding.scope.clone(), Part::new(finding)),
             Update::Edit(finding) => self.tested_edits.insert(finding.scope.clone(), Part::new(finding)),
             Update::Theorem(proof) => {
@@ -79,16 +73,20 @@ impl State {
                 }
                 self.apply(Update::Progress(progress));
             }
-            Update::Corollary { scope, formula, .. } => self.accept_corollary(scope, formula),
+            Update::Corollary(claim, ..) => self.accept_corollary(&claim),
             Update::Progress(progress) => self.frame.proof = self.borne_out(progress),
-            Update::Share { number, count } => self.shares.extend([(count, number)]),
+            Update::Share(Shard { number, count }) => self.shares.extend([(count, number)]),
             Update::Reruns(reruns) => self.reruns = reruns,
         }
     }
 
-    /// Notes that the checker has accepted that `formula` describes `scope`.
-    pub fn accept_corollary(&mut self, scope: Pattern, formula: Formula) {
-        self.corollaries.insert((scope, formula));
+    /// Takes note of a claim that the checker has accepted, if it is about this run.
+    pub fn accept_corollary(&mut self, checked: &Checked<Claim>) {
+        let Claim { family, split, patterns, formula } = checked.statement();
+        let is_ours = |(game, own): (&Game, &Family)| game.plays_like(checked.game()) && own == family;
+        if self.frame.rules().is_ok_and(is_ours) && *split == self.frame.split {
+            self.corollaries.extend(patterns.iter().map(|scope| (scope.clone(), formula.clone())));
+        }
     }
 
     /// Puts the user's description of `scope`, from `file`, over the run's own.
@@ -110,9 +108,8 @@ impl State {
             let unchecked = format!("{name} was edited, and has not been checked since.");
             insert(scope.clone(), Part::new(Finding::pending(scope, Some(formula.clone()), unchecked)));
             // Whatever is on record for this very formula still holds for it.
-            for (known, part) in self.found.overlapping(scope).chain(self.tested_edits.overlapping(scope)) {
-                let same = intersection(known, scope).filter(|_| part.finding.formula.as_ref() == Some(formula));
-                same.into_iter().for_each(|scope| insert(scope, part.clone()));
+            for (scope, part) in self.found.within(scope).chain(self.tested_edits.within(scope)) {
+                (part.finding.formula.as_ref() == Some(formula)).then(|| insert(scope, part.clone()));
             }
         }
         for gap in parts.gaps(&self.frame.split.whole()) {

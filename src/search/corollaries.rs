@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use nimstrata_check::{Corollary, Rejection};
+use nimstrata_check::{Checked, Claim, Corollary, Rejection};
 use nimstrata_core::budget::Stop;
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Pattern, p_if};
@@ -24,6 +24,9 @@ pub enum IfWrong {
     /// It stays, as failed.
     Demote,
 }
+
+/// A checked claim with its certificate. Failing that, positions at which it is wrong, if any are known.
+type Followed = Result<(Checked<Claim>, Corollary), Vec<Vec<u64>>>;
 
 impl Session<'_> {
     /// Takes over another run's theorem, if it reaches further than this run's own.
@@ -73,19 +76,22 @@ impl Session<'_> {
     /// Proves `part` from the theorem, whose region on the run's family is `region`, or replaces or demotes it.
     fn decide(&self, state: &State, part: &Part, region: &Formula, if_wrong: IfWrong) -> Result<(), RunError> {
         let (finding, scope, is_edit) = (&part.finding, &part.finding.scope, part.edited_in.is_some());
-        let proved = |formula: &Formula, certificate, new: Option<Finding>| {
-            let corollary = Update::Corollary { scope: scope.clone(), formula: formula.clone(), is_edit, certificate };
-            self.record(std::iter::once(corollary).chain(new.map(|new| part.replaced_by(new))))
+        let proved = |(claim, certificate), new: Option<Finding>| {
+            self.record(
+                [Update::Corollary(claim, certificate, is_edit)]
+                    .into_iter()
+                    .chain(new.map(|new| part.replaced_by(new))),
+            )
         };
         let mut failure = None;
         if let Some(formula) = &finding.formula {
             match self.follows(state, scope, formula)? {
                 Ok(certificate) if part.is_unchecked_edit() => {
-                    return proved(formula, certificate, Some(Finding { status: Status::Proved, ..finding.clone() }));
+                    return proved(certificate, Some(Finding { status: Status::Proved, ..finding.clone() }));
                 }
                 // A certificate is filed under the scope of the record, so what is left of a wider one is recorded anew.
                 Ok(certificate) => {
-                    return proved(formula, certificate, (part.origin != *scope).then(|| finding.clone()));
+                    return proved(certificate, (part.origin != *scope).then(|| finding.clone()));
                 }
                 Err(positions) => failure = (!positions.is_empty()).then(|| refuted(finding, formula, positions)),
             }
@@ -93,26 +99,21 @@ impl Session<'_> {
         if if_wrong == IfWrong::Replace && !is_edit {
             let formula = region.within(&state.frame.split, scope);
             if let Ok(certificate) = self.follows(state, scope, &formula)? {
-                return proved(&formula, certificate, Some(from_theorem(scope.clone(), formula.clone())));
+                return proved(certificate, Some(from_theorem(scope.clone(), formula)));
             }
         }
         self.record(failure.map(|failure| part.replaced_by(failure)))
     }
 
-    /// A checked proof that `formula` describes `scope`. Failing that, positions at which it is wrong, if any are known.
-    fn follows(
-        &self,
-        state: &State,
-        scope: &Pattern,
-        formula: &Formula,
-    ) -> Result<Result<Corollary, Vec<Vec<u64>>>, Stop> {
+    /// Whether it follows from the theorem that `formula` describes `scope`.
+    fn follows(&self, state: &State, scope: &Pattern, formula: &Formula) -> Result<Followed, Stop> {
         let Some((theorem, claim)) = state.covering_theorem().zip(state.frame.claim(scope, formula)) else {
             return Ok(Err(Vec::new()));
         };
         match agreement(theorem, &claim, &for_one_proof(self.budget)) {
             Verdict::Proved(certificate) => match theorem.check_corollary(&claim, &certificate, self.budget) {
                 Err(Rejection::Stopped(stop)) => Err(stop),
-                verdict => Ok(verdict.map(|_| certificate).map_err(|_| Vec::new())),
+                verdict => Ok(verdict.map(|checked| (checked, certificate)).map_err(|_| Vec::new())),
             },
             Verdict::Refuted(positions) => Ok(Err(positions)),
             Verdict::Undecided(Undecided::Stopped(stop)) if stop != Stop::Work => Err(stop),

@@ -14,7 +14,6 @@ mod tables;
 
 pub use corollaries::IfWrong;
 pub use effort::Effort;
-pub use fitting::Fitting;
 pub use schedule::{Assignment, Task, share_of};
 pub use session::{Session, Store};
 pub use tables::{TableStore, Tables};
@@ -39,10 +38,10 @@ pub fn theorem_on(
         true => (Split::by_parity(game, closed), &[Task::Prove]),
         false => (deepen::default_split(game, closed, tables, budget)?, &[Task::Prove, Task::Describe]),
     };
-    let fitting = Fitting { scopes: &[split.whole()], ..Fitting::default() };
-    let topic = Topic::Family { game: game.clone(), family: closed.clone(), split };
+    let topic = Topic::Family { game: game.clone(), family: closed.clone(), split: split.clone() };
     let session = Session::new(State::new(topic, None), None, tables, budget, events);
-    session.work(Assignment { tasks, fitting, if_wrong: IfWrong::Replace }, budget)?;
+    let request = deepen::Request { scopes: &[split.whole()], ..session.request()? };
+    session.work(Assignment { tasks, request, if_wrong: IfWrong::Replace })?;
     let state = session.state();
     match state.covering_theorem().and(state.proof.clone()) {
         Some(proof) => Ok(Ok(proof)),

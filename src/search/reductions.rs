@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::Theorem;
+use nimstrata_check::{ReductionProof, Theorem};
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_prove::{Verdict, reduction};
 
-use super::{Effort, Session, effort};
+use super::Session;
 use crate::model::{Reduction, RunError};
 
 /// Random contexts that weed out false reductions before the prover sees them.
@@ -16,11 +16,11 @@ const MOST_PAIRS: usize = 12;
 
 impl Session<'_> {
     /// Records the reductions that follow from the run's theorem, smallest first, as far as `budget` reaches.
-    pub(super) fn list_reductions(&self, effort: Effort, budget: &Budget) -> Result<(), RunError> {
+    pub(super) fn list_reductions(&self, budget: &Budget) -> Result<(), RunError> {
         let state = self.state();
         let Some(theorem) = state.theorem().filter(|theorem| theorem.game().is_heap_game()) else { return Ok(()) };
         self.announce("looking for reductions");
-        let mut found = find(theorem, &effort.allowance(budget, effort::REDUCTIONS_WORK));
+        let mut found = find(theorem, budget);
         found.sort_by_key(|found| (found.from.iter().max().copied(), found.from.clone()));
         self.record_progress(|progress| progress.reductions = found)
     }
@@ -87,27 +87,19 @@ impl Reducer<'_> {
                 best = self.reach(from, to, least)?.map(|reach| (reach, to)).or(best);
             }
             let Some((proved_to, to)) = best else { return Ok(None) };
+            let mut claimed = ReductionProof { from: from.to_vec(), to: to.clone(), up_to: proved_to, proof: None };
             if !self.theorem.counts_alike(from, to) {
                 match reduction(self.theorem, from, to, proved_to, self.budget) {
-                    Verdict::Proved(proof)
-                        if self
-                            .theorem
-                            .check_reduction(
-                                &nimstrata_check::ReductionProof {
-                                    from: from.to_vec(),
-                                    to: to.clone(),
-                                    up_to: proved_to,
-                                    proof: Some(proof.proof.clone()),
-                                },
-                                self.budget,
-                            )
-                            .is_ok() => {}
-                    Verdict::Refuted(contexts) => {
-                        contexts.into_iter().take(1).for_each(|context| self.add_context(context));
+                    Verdict::Proved(corollary) => claimed.proof = Some(corollary.proof),
+                    Verdict::Refuted(mut contexts) => {
+                        self.add_context(contexts.swap_remove(0));
                         continue;
                     }
-                    _ => return self.budget.spend(1).map(|()| None),
+                    Verdict::Undecided(_) => {}
                 }
+            }
+            if self.theorem.check_reduction(&claimed, self.budget).is_err() {
+                return self.budget.spend(1).map(|()| None);
             }
             self.found.push(Reduction { from: from.to_vec(), to: to.clone(), proved_to });
             return Ok(Some(proved_to));

@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::budget::Budget;
+use nimstrata_core::game::Family;
 use nimstrata_notation::formula::Outlined;
 
+use super::deepen::{self, Request};
 use super::strategy::{self, Found, GaveUp, Problem, Strategy};
-use super::{Effort, Fitting, IfWrong, Session, deepen};
+use super::{Effort, IfWrong, Session, effort};
 use crate::model::{Event, Evidence, Finding, RunError, Rung, Status, Topic, Update};
 
 /// The strategies in the order that they are asked, each with its share of what is left of a timed turn.
@@ -21,19 +23,18 @@ const STRATEGIES: &[(&dyn Strategy, f64)] = &[
     (&strategy::FitThenRepair, 1.0),
 ];
 
-/// The share of the time for proving, while descriptions are still wanted. They are cheap, and a result in any case.
-const PROVING_SHARE: f64 = 0.4;
-/// The same in a family too large to list, whose one learned description is little use without a proof.
-const PROVING_SHARE_IF_LARGE: f64 = 0.85;
-/// The share for describing, which leaves the prover time for what is found.
-const DESCRIBING_SHARE: f64 = 0.5;
+/// The shares of the time for proving and then for describing, while both are wanted. Descriptions are a result in any
+/// case, so proving takes less than half; describing leaves the prover time for what it finds.
+const SHARES: (f64, f64) = (0.4, 0.5);
+/// The same in a family too large to list. Its one learned description is worth little beside a proof, and cannot resume.
+const SHARES_IF_LARGE: (f64, f64) = (0.85, 1.0);
 /// The share for reductions, which are only a by-product.
 const REDUCING_SHARE: f64 = 0.1;
 /// With this much time, every share is more than the default effort takes.
 const AMPLE_TIME: Duration = Duration::from_secs(120);
 
 /// A kind of work on a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
     /// Fit descriptions to data.
     Describe,
@@ -47,107 +48,106 @@ pub enum Task {
 #[derive(Clone, Copy)]
 pub struct Assignment<'a> {
     pub tasks: &'a [Task],
-    pub fitting: Fitting<'a>,
+    /// The data to use, the scopes to describe, and the budget.
+    pub request: Request<'a>,
     pub if_wrong: IfWrong,
+}
+
+impl Assignment<'_> {
+    /// Whether the family needs descriptions even if a theorem is found. Otherwise the theorem is its description.
+    fn needs_descriptions(&self) -> bool {
+        let Request { game, family, split, .. } = self.request;
+        !self.tasks.contains(&Task::Prove) || !game.is_closed(family) && !deepen::is_large(game, split)
+    }
 }
 
 impl Session<'_> {
     /// Gives the tasks their turns. A limit may end any turn, and the later ones then end at once.
-    pub fn work(&self, assignment: Assignment, budget: &Budget) -> Result<(), RunError> {
-        let mut tasks = assignment.tasks.to_vec();
-        for (task, share) in self.turns(assignment, budget)? {
-            let effort = Effort { is_timed: share.is_some() && budget.time_left().is_some(), reruns: 0 };
-            let is_wanted = |task| tasks.contains(&task) && self.wants(task, assignment, effort);
-            if !is_wanted(task) {
-                continue;
-            }
+    pub fn work(&self, assignment: Assignment) -> Result<(), RunError> {
+        let budget = assignment.request.budget;
+        for (task, share) in self.turns(assignment) {
+            let effort = share.map_or(Effort::default(), |_| Effort::of(budget));
+            let is_wanted = |task| self.wants(task, assignment, effort);
             let has_rival = [Task::Describe, Task::Prove].into_iter().any(|other| other != task && is_wanted(other));
             let budget = &share_of(budget, share.filter(|_| has_rival).unwrap_or(1.0));
-            let (fitting, mut is_conclusive) = (Fitting { effort, ..assignment.fitting }, false);
+            let turn = Assignment { request: Request { effort, budget, ..assignment.request }, ..assignment };
             self.tolerate(budget.check().map_err(RunError::from).and_then(|()| match task {
-                Task::Describe => self.describe_family(fitting, budget),
-                Task::Prove => self.seek_theorem(Assignment { fitting, ..assignment }, budget, &mut is_conclusive),
-                Task::Reduce => self.list_reductions(effort, budget),
+                _ if !is_wanted(task) => Ok(()),
+                Task::Describe => self.describe_family(turn),
+                Task::Prove => self.seek_theorem(turn),
+                Task::Reduce => self.list_reductions(&effort.allowance(budget, effort::REDUCTIONS_WORK)),
             }))?;
-            // A task that has had all the time there is would only repeat itself.
-            let is_spent = effort.is_timed && !has_rival && task != Task::Reduce;
-            tasks.retain(|&each| !(each == task && is_spent || each == Task::Describe && is_conclusive));
+            if !has_rival && task != Task::Reduce && assignment.tasks.contains(&task) {
+                self.spend_turn(task, effort);
+            }
         }
         Ok(())
     }
 
     /// Each turn's task, and its share of the time that is left then. With no share it gets the default effort and
     /// is not hurried, so that a time limit only adds to what a run without one does.
-    fn turns(&self, assignment: Assignment, budget: &Budget) -> Result<Vec<(Task, Option<f64>)>, RunError> {
-        let state = self.state();
-        let (game, _) = state.frame.rules()?;
-        let (proving, describing) = match deepen::is_large(game, &state.frame.split) {
-            true => (PROVING_SHARE_IF_LARGE, 1.0),
-            false => (PROVING_SHARE, DESCRIBING_SHARE),
-        };
+    fn turns(&self, assignment: Assignment) -> Vec<(Task, Option<f64>)> {
+        let Request { game, split, budget, .. } = assignment.request;
+        let (proving, describing) = if deepen::is_large(game, split) { SHARES_IF_LARGE } else { SHARES };
         let reduce = (Task::Reduce, Some(REDUCING_SHARE));
         let mut turns = vec![reduce];
-        turns.extend(self.needs_own_descriptions(assignment).then_some((Task::Describe, None)));
+        turns.extend(assignment.needs_descriptions().then_some((Task::Describe, None)));
         let Some(time) = budget.time_left() else {
-            return Ok([turns, vec![(Task::Prove, None), reduce, (Task::Describe, None)]].concat());
+            return [turns, vec![(Task::Prove, None), reduce, (Task::Describe, None)]].concat();
         };
         // A timed climb starts with the rungs of an untimed one, and need not give up at the last before it tries again.
         let can_wait = time >= AMPLE_TIME || !self.wants(Task::Describe, assignment, Effort::of(budget));
         turns.extend((!game.is_heap_game() || !can_wait).then_some((Task::Prove, None)));
         turns.extend([(Task::Prove, Some(proving)), reduce, (Task::Describe, Some(describing))]);
-        Ok([turns, vec![(Task::Prove, Some(1.0)), reduce, (Task::Describe, Some(1.0))]].concat())
+        [turns, vec![(Task::Prove, Some(1.0)), reduce, (Task::Describe, Some(1.0))]].concat()
     }
 
-    /// Whether the family needs descriptions even if a theorem is found. Otherwise the theorem is its description.
-    fn needs_own_descriptions(&self, assignment: Assignment) -> bool {
-        let Topic::Family { game, family, split } = &self.state().topic else { return false };
-        !assignment.tasks.contains(&Task::Prove) || !game.is_closed(family) && !deepen::is_large(game, split)
-    }
-
-    fn wants(&self, task: Task, assignment: Assignment, effort: Effort) -> bool {
+    pub(super) fn wants(&self, task: Task, assignment: Assignment, effort: Effort) -> bool {
         let state = self.state();
         let is_unproved = state.covering_theorem().is_none();
+        // The default effort fails alike every time, unless it is the user's descriptions that are to be proved.
+        let is_futile = state.frame.proof.exhausted && !effort.is_timed && assignment.if_wrong == IfWrong::Replace;
         let is_wanted = || match task {
-            // The default effort fails alike every time, unless it is the user's descriptions that are to be proved.
-            Task::Prove => {
-                is_unproved
-                    && (effort.is_timed || !state.frame.proof.exhausted || assignment.if_wrong == IfWrong::Demote)
-            }
+            Task::Prove => is_unproved && !is_futile,
             Task::Describe if !matches!(state.topic, Topic::Family { .. }) => false,
             Task::Describe if effort.is_timed => is_unproved && !state.discovery().least_status().is_settled(),
-            Task::Describe => is_unproved || self.needs_own_descriptions(assignment),
-            Task::Reduce => state.theorem().is_some() && state.frame.proof.reductions.is_empty(),
+            Task::Describe => is_unproved || assignment.needs_descriptions(),
+            Task::Reduce => state.frame.proof.reductions.is_empty(),
         };
-        assignment.tasks.contains(&task) && is_wanted()
+        assignment.tasks.contains(&task) && !self.is_spent(task, effort) && is_wanted()
     }
 
     /// Asks the strategies in order, from the first again after each theorem, until one covers the run or none is left.
-    fn seek_theorem(&self, assignment: Assignment, budget: &Budget, is_conclusive: &mut bool) -> Result<(), RunError> {
+    fn seek_theorem(&self, assignment: Assignment) -> Result<(), RunError> {
+        let Request { game, family, effort, budget, .. } = assignment.request;
+        let all_heaps = matches!(self.state().topic, Topic::AllHeaps { .. });
+        let goal = if all_heaps { Family::new(1..=effort::HIGHEST_HEAP) } else { game.closure(family) };
         let mut hopeful = STRATEGIES.iter().map(Some).collect_vec();
         'rungs: while self.state().covering_theorem().is_none() {
-            let (state, started) = (self.state(), Instant::now());
-            let goal = strategy::goal_of(&state)?;
-            let problem = Problem::new(self, &state, &goal, assignment, budget)?;
-            let (mut reasons, mut limit) = (Vec::new(), None);
+            let (state, started, mut reasons) = (self.state(), Instant::now(), Vec::new());
+            let problem = Problem::new(self, &state, &goal, assignment);
             for place in &mut hopeful {
-                let Some(&(strategy, share)) = place.filter(|_| limit.is_none() && !*is_conclusive) else { continue };
-                let budget = &share_of(problem.budget, if problem.effort.is_timed { share } else { 1.0 });
-                match strategy.attempt(&Problem { budget, ..problem }) {
-                    Ok(None) => {}
+                let Some(&(strategy, share)) = *place else { continue };
+                let own_budget = &share_of(budget, if effort.is_timed { share } else { 1.0 });
+                match strategy.attempt(&Problem { budget: own_budget, ..problem }) {
+                    Ok(None) => continue,
                     Ok(Some(found)) => {
                         self.record_rung(found, started.elapsed())?;
                         continue 'rungs;
                     }
                     Err(GaveUp::Failed(error)) => return Err(error),
-                    Err(reason) => {
-                        let lacks_memory = matches!(reason, GaveUp::Stopped(Stop::Memory)).then_some(Stop::Memory);
-                        (*place, limit) = (None, problem.budget.check().err().or(lacks_memory));
-                        *is_conclusive = matches!(reason, GaveUp::Conclusively(_));
-                        reasons.push(reason.to_string());
+                    Err(reason @ GaveUp::Conclusively(_)) => {
+                        [Effort::default(), Effort::of(budget)].map(|effort| self.spend_turn(Task::Describe, effort));
+                        return self.record_failure(&problem, &[reason]);
                     }
+                    Err(reason) => reasons.push(reason),
+                }
+                *place = None;
+                if reasons.iter().any(|reason| reason.limit(budget).is_some()) {
+                    break;
                 }
             }
-            return self.record_failure(&problem, reasons.iter().unique().join("; "), limit);
+            return self.record_failure(&problem, &reasons);
         }
         Ok(())
     }
@@ -170,11 +170,12 @@ impl Session<'_> {
         })
     }
 
-    /// Records why no strategy got further, and passes on the `limit` that ended the turn, if one did.
-    fn record_failure(&self, problem: &Problem, reason: String, limit: Option<Stop>) -> Result<(), RunError> {
+    /// Records why no strategy got further, and passes on the limit that ended the turn, if one did.
+    fn record_failure(&self, problem: &Problem, reasons: &[GaveUp]) -> Result<(), RunError> {
+        let limit = reasons.iter().find_map(|reason| reason.limit(problem.budget));
         let place = problem.next_heaps().map(|next| format!("at heap {}, ", next.largest())).unwrap_or_default();
         self.record_progress(|progress| {
-            progress.stopped = Some(place + &reason);
+            progress.stopped = Some(place + &reasons.iter().map(GaveUp::to_string).unique().join("; "));
             progress.exhausted = limit.is_none() && problem.max_size.is_none();
         })?;
         if problem.all_heaps && limit.is_none() {

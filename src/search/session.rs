@@ -4,10 +4,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use hashbrown::HashSet;
 use nimstrata_core::budget::{Budget, Stop};
 
-use super::Tables;
-use crate::model::{Ending, Event, Events, Finished, ProofProgress, RunError, State, Status, Update};
+use super::deepen::Request;
+use super::{Effort, Tables, Task};
+use crate::model::{Discovery, Ending, Event, Events, Finished, ProofProgress, RunError, State, Status, Update};
 
 /// Where a run outlives its process.
 pub trait Store: Send + Sync {
@@ -27,8 +29,10 @@ pub struct Session<'a> {
     pub events: Events<'a>,
     /// Whether want of memory ended some step. The budget may allow later ones all the same.
     lacked_memory: AtomicBool,
-    /// Whether describing has had its turn, so that another with the default effort would only repeat it.
-    pub(super) has_described: AtomicBool,
+    /// The turns that would only repeat themselves.
+    spent: Mutex<HashSet<(Task, bool)>>,
+    /// The run's game, family and split as they were at the start.
+    frame: Discovery,
 }
 
 impl<'a> Session<'a> {
@@ -40,8 +44,15 @@ impl<'a> Session<'a> {
         budget: &'a Budget,
         events: Events<'a>,
     ) -> Self {
-        let (state, (lacked_memory, has_described)) = (Mutex::new(Arc::new(state)), Default::default());
-        Self { state, store, tables: tables.reporting_to(events), budget, events, lacked_memory, has_described }
+        let (frame, tables, (lacked_memory, spent)) =
+            (state.frame.clone(), tables.reporting_to(events), Default::default());
+        Self { state: Mutex::new(Arc::new(state)), store, tables, budget, events, lacked_memory, spent, frame }
+    }
+
+    /// A request about the run's family, with the default effort and no scopes yet.
+    pub fn request(&self) -> Result<Request<'_>, RunError> {
+        let (game, family) = self.frame.rules()?;
+        Ok(Request::new(game, family, &self.frame.split, &self.tables, self.budget))
     }
 
     /// The run as it is now. Later updates do not change what this returns.
@@ -95,6 +106,15 @@ impl<'a> Session<'a> {
     /// Says what is being worked on from now on.
     pub fn announce(&self, phase: impl Into<String>) {
         (self.events)(Event::Phase(phase.into()));
+    }
+
+    /// Notes that another turn at `task` with this effort would find nothing new.
+    pub(super) fn spend_turn(&self, task: Task, effort: Effort) {
+        self.spent.lock().unwrap_or_else(PoisonError::into_inner).insert((task, effort.is_timed));
+    }
+
+    pub(super) fn is_spent(&self, task: Task, effort: Effort) -> bool {
+        self.spent.lock().unwrap_or_else(PoisonError::into_inner).contains(&(task, effort.is_timed))
     }
 
     fn lock(&self) -> MutexGuard<'_, Arc<State>> {

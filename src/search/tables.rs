@@ -88,12 +88,8 @@ impl<'a> Tables<'a> {
             return kept.last().map(|(_, table)| Arc::clone(table));
         }
         drop(kept);
-        let table = self
-            .store
-            .as_ref()?
-            .load(&key, budget, self.events)
-            .filter(|table| table.family() == family && table.bound() == bound)?;
-        Some(self.keep(key, table, budget))
+        let table = self.store.as_ref()?.load(&key, budget, self.events)?;
+        (table.family() == family && table.bound() == bound).then(|| self.keep(key, table, budget))
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use nimstrata_core::game::Pattern;
-use nimstrata_table::Bound;
 
 use super::Request;
 use crate::model::partition::Partition;
@@ -37,10 +36,7 @@ impl Candidate {
 
     fn resumed(request: &Request, mut finding: Finding) -> Self {
         let is_asked = request.asks_for(&finding);
-        let is_same_data = finding.evidence.depths.is_none_or(|depths| match request.max_size {
-            Some(size) => depths.checked == Bound::Size(size),
-            None => matches!(depths.checked, Bound::Depth(_)),
-        });
+        let is_same_data = finding.evidence.depths.is_none() || request.goes_on_from(&finding);
         let is_due = is_asked && (request.effort.reruns > 0 || !is_same_data && !finding.status.is_settled());
         if finding.status == Status::Failed && finding.evidence.stopped.ends_with(AWAITING_REFIT) {
             // The same table will refute it again, and the run then goes on as if it had never stopped.

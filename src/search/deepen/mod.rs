@@ -22,9 +22,10 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Form, Formula};
 use nimstrata_core::game::{Family, Game, Pattern, Split};
 use nimstrata_notation::game::Within;
+use nimstrata_table::Bound;
 
 use super::{Effort, Tables, effort};
-use crate::model::{Evidence, Finding, RunError, Status};
+use crate::model::{Depths, Evidence, Finding, RunError, Status};
 use candidate::Candidate;
 pub use data::Data;
 pub use fitter::Fitter;
@@ -38,6 +39,7 @@ const MOST_LISTED: u64 = 4_096;
 
 /// Is told of each new finding. It replaces the earlier ones that it overlaps, and a scope may come back in parts.
 type OnFinding<'a> = &'a (dyn Fn(&Finding) -> Result<(), RunError> + Sync);
+type AfterTable<'a> = &'a dyn Fn() -> Result<(), RunError>;
 
 /// What to describe, and with what.
 #[derive(Clone, Copy)]
@@ -66,17 +68,19 @@ impl<'a> Request<'a> {
         Self { game, family, split, scopes, max_size, hints, earlier, effort, tables, budget }
     }
 
+    /// Whether `finding` comes from the kind of data that is asked for.
+    pub fn goes_on_from(&self, finding: &Finding) -> bool {
+        let size = |depths: Depths| if let Bound::Size(size) = depths.checked { Some(size) } else { None };
+        finding.evidence.depths.map(size) == Some(self.max_size)
+    }
+
     fn asks_for(&self, finding: &Finding) -> bool {
         self.scopes.iter().any(|scope| finding.scope.lies_within(scope))
     }
 }
 
 /// Describes the scopes of `request`, and rechecks its earlier findings on whatever deeper data that takes.
-pub fn describe(
-    request: &Request,
-    on_finding: OnFinding,
-    after_table: &dyn Fn() -> Result<(), RunError>,
-) -> Result<Vec<Finding>, RunError> {
+pub fn describe(request: &Request, on_finding: OnFinding, after_table: AfterTable) -> Result<Vec<Finding>, RunError> {
     let mut findings = deepen(request, on_finding, after_table)?;
     for more in (1..=effort::TIMED_RETRIES).filter(|_| request.effort.is_timed) {
         let failed = findings.iter().filter(|finding| finding.status == Status::Failed && request.asks_for(finding));
@@ -91,11 +95,7 @@ pub fn describe(
 }
 
 /// The loop over depths: recheck every description on the new table, and refit those that it refutes.
-fn deepen(
-    request: &Request,
-    on_finding: OnFinding,
-    after_table: &dyn Fn() -> Result<(), RunError>,
-) -> Result<Vec<Finding>, RunError> {
+fn deepen(request: &Request, on_finding: OnFinding, after_table: AfterTable) -> Result<Vec<Finding>, RunError> {
     let (mut candidates, mut series, mut previous) = (Candidate::all(request), TableSeries::new(request)?, None);
     while let Some(table) = series.next(candidates.iter().any(Candidate::is_waiting))? {
         // The inner part of data of a given size only prepares the test, so nothing is announced about it.

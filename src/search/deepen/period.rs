@@ -19,11 +19,12 @@ pub fn default_split(game: &Game, family: &Family, tables: &Tables, budget: &Bud
     let (variables, parity) = (family.members().len(), Split::by_parity(game, family));
     let budget = &budget.with_work(effort::PERIOD_WORK);
     let detected: Result<Vec<u8>, TableError> = match game.kind {
-        Kind::Graph(_) => return Ok(parity),
+        // A written game has its periods inside its description, where they may be longer than any modulus.
+        Kind::Graph(_) | Kind::Written(_) => return Ok(parity),
         Kind::Heap(_) => tables.get(game, family, Bound::Depth(FIRST_DEPTH), budget).map(|table| {
             (0..variables).map(|variable| modulus(variable, variables, 2, |position| table.outcome(position))).collect()
         }),
-        Kind::Vector { .. } | Kind::Written(_) => (0..variables)
+        Kind::Vector { .. } => (0..variables)
             .map(|variable| {
                 let side = (12 / variables as u64).max(1);
                 let corner = (0..variables).map(|each| if each == variable { LINE_LENGTH } else { side }).collect_vec();

@@ -10,7 +10,7 @@ use nimstrata_table::{Bound, Dense, TableError, options};
 use super::{Found, GaveUp, Problem, Strategy};
 use crate::model::{Depths, Discovery, Evidence, Finding, Status, Topic, Update};
 use crate::search::deepen::{self, Data, Fitter, Request};
-use crate::search::{IfWrong, effort};
+use crate::search::effort;
 
 /// The counterexamples of one attempt that are solved.
 const MOST_COUNTEREXAMPLES: usize = 16;
@@ -24,9 +24,7 @@ impl Strategy for FitThenRepair {
         if game.is_heap_game() || problem.max_size.is_some() {
             return Ok(None);
         }
-        let own = problem.descriptions()?;
-        let keeps_repairs = own.is_some() && problem.assignment.if_wrong == IfWrong::Replace;
-        let mut run = own.map_or_else(|| describe_goal(problem), Ok)?;
+        let mut run = problem.descriptions()?.map_or_else(|| describe_goal(problem), Ok)?;
         if run.least_status() <= Status::Failed {
             return Err(GaveUp::Unsolved("some subfamilies have no description that matches their data".to_owned()));
         }
@@ -44,7 +42,7 @@ impl Strategy for FitThenRepair {
             }
             for finding in &mut run.findings {
                 if let Some(repaired) = repair(finding, &truths, &request)? {
-                    session.record(keeps_repairs.then(|| Update::Finding(repaired.clone())))?;
+                    session.record(problem.may_describe().then(|| Update::Finding(repaired.clone())))?;
                     *finding = repaired;
                 }
             }

@@ -19,7 +19,8 @@ use nimstrata_core::game::{Family, Game};
 use nimstrata_prove::{Prover, Undecided, Verdict};
 use nimstrata_table::{Bound, Table, TableError};
 
-use super::{Assignment, Effort, Fitting, IfWrong, Session, Task, effort};
+use super::deepen::Request;
+use super::{Assignment, Effort, IfWrong, Session, Task, effort};
 use crate::model::{Discovery, Finding, Proof, RunError, State, Topic, Update};
 pub use as_described::AsDescribed;
 pub use closed_diagram::ClosedDiagram;
@@ -73,23 +74,18 @@ pub enum GaveUp {
     Failed(RunError),
 }
 
-/// The closed family that a theorem about the run must cover, or the heaps among which a period is sought.
-pub fn goal_of(state: &State) -> Result<Family, RunError> {
-    let ((game, family), all_heaps) = (state.frame.rules()?, matches!(state.topic, Topic::AllHeaps { .. }));
-    Ok(if all_heaps { Family::new(1..=effort::HIGHEST_HEAP) } else { game.closure(family) })
+impl GaveUp {
+    /// The limit that ends the whole turn, whose budget is `budget`, and not just this strategy.
+    pub(super) fn limit(&self, budget: &Budget) -> Option<Stop> {
+        budget.check().err().or(matches!(self, Self::Stopped(Stop::Memory)).then_some(Stop::Memory))
+    }
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(
-        session: &'a Session,
-        state: &'a State,
-        goal: &'a Family,
-        assignment: Assignment<'a>,
-        budget: &'a Budget,
-    ) -> Result<Self, RunError> {
-        let (Fitting { max_size, effort, .. }, proved) = (assignment.fitting, state.theorem());
-        let (game, all_heaps) = (state.frame.rules()?.0, matches!(state.topic, Topic::AllHeaps { .. }));
-        Ok(Self { game, goal, all_heaps, proved, max_size, effort, budget, assignment, session })
+    pub(super) fn new(session: &'a Session, state: &'a State, goal: &'a Family, assignment: Assignment<'a>) -> Self {
+        let Request { game, max_size, effort, budget, .. } = assignment.request;
+        let (all_heaps, proved) = (matches!(state.topic, Topic::AllHeaps { .. }), state.theorem());
+        Self { game, goal, all_heaps, proved, max_size, effort, budget, assignment, session }
     }
 
     /// The budget for one step: `work`, unless the turn is timed.
@@ -107,17 +103,20 @@ impl<'a> Problem<'a> {
         self.session.announce(phase);
     }
 
-    /// Makes `finding`, in the variables of the goal, the run's description, if it is about the goal and no worse.
-    pub fn describe(&self, finding: Finding) -> Result<(), GaveUp> {
-        let (state, may_replace) = (self.session.state(), self.assignment.if_wrong == IfWrong::Replace);
-        let is_better = may_replace && self.is_about_the_run() && state.discovery().least_status() <= finding.status;
-        Ok(self
-            .session
-            .record(is_better.then(|| Update::Finding(Finding { scope: state.frame.split.whole(), ..finding })))?)
+    /// Makes `finding`, which is about all of the goal, the run's description, if that is its family and it is no worse.
+    pub fn describe(&self, finding: Finding) -> Result<(), RunError> {
+        let is_better = self.session.state().discovery().least_status() <= finding.status;
+        let finding = Finding { scope: self.assignment.request.split.whole(), ..finding };
+        self.session.record((is_better && self.may_describe()).then_some(Update::Finding(finding)))
     }
 
+    /// Whether the goal is the run's own family.
     fn is_about_the_run(&self) -> bool {
-        matches!(&self.session.state().topic, Topic::Family { family, .. } if family == self.goal)
+        !self.all_heaps && self.assignment.request.family == self.goal
+    }
+
+    fn may_describe(&self) -> bool {
+        self.is_about_the_run() && self.assignment.if_wrong == IfWrong::Replace
     }
 
     /// Puts `region` to the prover and the checker. The inner error lists positions that break the induction step.
@@ -144,14 +143,12 @@ impl<'a> Problem<'a> {
 
     /// The run's own descriptions, if its family is the goal. They are fitted first, if that is still to be done.
     fn descriptions(&self) -> Result<Option<Discovery>, GaveUp> {
-        if !self.is_about_the_run() {
-            return Ok(None);
+        let turn =
+            Assignment { request: Request { effort: Effort::default(), ..self.assignment.request }, ..self.assignment };
+        if self.is_about_the_run() && self.session.wants(Task::Describe, turn, Effort::default()) {
+            self.session.describe_family(turn)?;
         }
-        if self.assignment.tasks.contains(&Task::Describe) {
-            let fitting = Fitting { effort: Effort::default(), ..self.assignment.fitting };
-            self.session.describe_family(fitting, self.budget)?;
-        }
-        Ok(Some(self.session.state().discovery()))
+        Ok(self.is_about_the_run().then(|| self.session.state().discovery()))
     }
 
     /// How many of the goal's smallest heaps are proved.

@@ -19,8 +19,8 @@ fn topic(spec: &str, heaps: u32) -> Topic {
 fn worked(state: State, tasks: &[Task], max_size: Option<u64>) -> Arc<State> {
     let (budget, scopes) = (&Budget::unlimited(), &[state.frame.split.whole()]);
     let session = Session::new(state, None, &Tables::in_memory(), budget, &|_| {});
-    let fitting = Fitting { scopes, max_size, ..Fitting::default() };
-    session.work(Assignment { tasks, fitting, if_wrong: IfWrong::Replace }, budget).unwrap();
+    let request = Request { scopes, max_size, ..session.request().unwrap() };
+    session.work(Assignment { tasks, request, if_wrong: IfWrong::Replace }).unwrap();
     session.state()
 }
 
@@ -106,10 +106,10 @@ fn a_wrong_guess_is_repaired_and_proved() {
     let formula = |text| game.parse_formula(family, text).ok();
     let (mut state, guess) = (State::clone(&described), described.discovery().findings.remove(0));
     state.apply(Update::Finding(Finding { formula: formula("x1 = x3 and x2 = x4 and x1 <= 20"), ..guess }));
-    let (budget, assignment) =
-        (&Budget::unlimited(), Assignment { tasks: &[], fitting: Fitting::default(), if_wrong: IfWrong::Replace });
+    let budget = &Budget::unlimited();
     let session = Session::new(state.clone(), None, &Tables::in_memory(), budget, &|_| {});
-    let found = FitThenRepair.attempt(&Problem::new(&session, &state, family, assignment, budget).unwrap());
+    let assignment = Assignment { tasks: &[], request: session.request().unwrap(), if_wrong: IfWrong::Replace };
+    let found = FitThenRepair.attempt(&Problem::new(&session, &state, family, assignment));
     assert_eq!(found.unwrap().unwrap().proof.theorem.formula().atom_count(), 2);
     assert_eq!(session.state().discovery().findings[0].formula, formula("x1 = x3 and x2 = x4"));
 }

@@ -1,133 +1,146 @@
 //! The files in `certificates/`. Nothing in them counts until the checker has accepted it in this process.
 
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use hashbrown::HashSet;
-use nimstrata_check::{Certificate, Corollary, Rejection, Theorem};
+use hashbrown::HashMap;
+use nimstrata_check::{Certificate, Checked, Claim, Corollary, FormatError, Rejection};
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::Pattern;
+use nimstrata_core::game::{Pattern, Split};
+use rayon::prelude::*;
 
-use super::{CERTIFICATES, Damage, Folder, regions};
-use crate::model::{Discovery, Proof, RunError, Update};
+use super::{CERTIFICATES, Contents, Damage, Folder, regions};
+use crate::model::{Proof, RunError, Status, Update};
 use crate::store::disk;
 
-const EXTENSION: &str = "json.gz";
+pub const THEOREM: &str = "theorem";
 
 /// What the checker has accepted so far, so that each certificate is checked once.
 #[derive(Default)]
-pub struct Checked {
+pub struct Accepted {
     /// The bytes of the theorem's file, and what they prove.
     proof: Option<(Vec<u8>, Arc<Proof>)>,
     /// The descriptions that follow from that theorem.
-    corollaries: HashSet<(Pattern, Formula)>,
+    corollaries: HashMap<(Pattern, Formula), Checked<Claim>>,
 }
 
-/// Why a description is not proved.
-#[derive(Clone, Debug)]
-pub enum Uncertified {
-    NoCertificate,
-    /// There is a certificate for these subfamilies, but not for this description of them.
+/// Why a certificate gives nothing.
+enum Fault {
+    /// The file holds no certificate, for this reason.
+    Unreadable(String),
     Rejected(Rejection),
-    Damaged(Damage),
-    Stopped(Stop),
 }
 
 impl Folder {
     /// Saves the certificate in `update`, if it holds one. Only the highest theorem is kept.
-    pub(super) fn save_certificate(&self, frame: &Discovery, update: &Update) -> Result<(), RunError> {
+    pub(super) fn save_certificate(&self, update: &Update) -> Result<(), RunError> {
         if let Update::Theorem(proof) = update {
-            let bytes = pack(&proof.certificate.to_text());
-            disk::write_atomically(&self.theorem_path(), &bytes)?;
-            *self.checked() = Checked { proof: Some((bytes, Arc::clone(proof))), ..Checked::default() };
-        } else if let Update::Corollary { scope, formula, is_edit, certificate } = update {
-            disk::write_atomically(&self.corollary_path(frame, scope, *is_edit), &pack(&certificate.to_text()))?;
-            self.checked().corollaries.insert((scope.clone(), formula.clone()));
+            let bytes = self.save_text(THEOREM, &proof.certificate.to_text())?;
+            *self.accepted() = Accepted { proof: Some((bytes, Arc::clone(proof))), ..Accepted::default() };
+        } else if let Update::Corollary(checked, certificate, is_edit) = update {
+            let Claim { split, patterns, formula, .. } = checked.statement();
+            self.save_text(&corollary_name(split, &patterns[0], *is_edit), &certificate.to_text())?;
+            self.accepted().corollaries.insert((patterns[0].clone(), formula.clone()), checked.clone());
         }
         Ok(())
     }
 
-    pub(super) fn theorem_path(&self) -> PathBuf {
-        self.root.join(CERTIFICATES).join(format!("theorem.{EXTENSION}"))
+    pub(super) fn certificate_path(&self, name: &str) -> PathBuf {
+        self.root.join(CERTIFICATES).join(format!("{name}.json.gz"))
     }
 
-    /// What the bytes of the theorem's file prove about the run's game.
-    pub(super) fn check_theorem(&self, bytes: &[u8], budget: &Budget) -> Result<Arc<Proof>, Uncertified> {
-        if let Some((_, proof)) = self.checked().proof.as_ref().filter(|(known, _)| known == bytes) {
-            return Ok(Arc::clone(proof));
+    /// What the bytes of the theorem's file prove about the run's game. If nothing, the file is damaged.
+    pub(super) fn check_theorem(&self, bytes: &[u8], budget: &Budget) -> Result<Result<Arc<Proof>, Damage>, Stop> {
+        if let Some((_, proof)) = self.accepted().proof.as_ref().filter(|(known, _)| known == bytes) {
+            return Ok(Ok(Arc::clone(proof)));
         }
-        let path = self.theorem_path();
-        let game = self.topic.game().ok_or_else(|| damaged(&path, "a table has no rules to prove anything from"))?;
-        let text = unpack(&path, bytes, budget)?;
-        let certificate = Certificate::from_text(&text).map_err(|error| damaged(&path, error))?;
-        let proof = Proof::check(game, certificate, budget).map(Arc::new).map_err(|rejection| match rejection {
-            Rejection::Stopped(stop) => Uncertified::Stopped(stop),
-            other => damaged(&path, format!("the checker rejects it: {other}")),
-        })?;
-        *self.checked() = Checked { proof: Some((bytes.to_vec(), Arc::clone(&proof))), ..Checked::default() };
-        Ok(proof)
+        let check = |certificate| Proof::check(self.topic.game().ok_or(Rejection::NotCovered)?, certificate, budget);
+        let proof = judge(bytes, Certificate::from_text, check, budget)?.map(Arc::new);
+        *self.accepted() = Accepted {
+            proof: proof.as_ref().ok().map(|proof| (bytes.to_vec(), Arc::clone(proof))),
+            ..Accepted::default()
+        };
+        Ok(proof.map_err(|fault| self.damage(THEOREM, fault)))
     }
 
-    /// Succeeds if the checker accepts a saved proof that `formula` describes `scope`, given `theorem`.
-    pub(super) fn check_corollary(
-        &self,
-        theorem: &Theorem,
-        frame: &Discovery,
-        (scope, formula): (&Pattern, &Formula),
-        budget: &Budget,
-    ) -> Result<(), Uncertified> {
-        let key = (scope.clone(), formula.clone());
-        if self.checked().corollaries.contains(&key) {
-            return Ok(());
-        }
-        let claim = frame.claim(scope, formula).ok_or(Uncertified::NoCertificate)?;
-        let mut reason = Uncertified::NoCertificate;
-        for path in [false, true].map(|is_edit| self.corollary_path(frame, scope, is_edit)) {
-            let Some(bytes) = disk::read_if_present(&path).map_err(|error| damaged(&path, error))? else { continue };
-            let corollary = Corollary::from_text(&unpack(&path, &bytes, budget)?);
-            match theorem.check_corollary(&claim, &corollary.map_err(|error| damaged(&path, error))?, budget) {
-                Ok(_) => {
-                    self.checked().corollaries.insert(key);
-                    return Ok(());
+    /// Has the checker go over the saved proofs of each description that is not the theorem's own.
+    pub(super) fn check_corollaries(&self, contents: &mut Contents, budget: &Budget) -> Result<(), RunError> {
+        let state = contents.state.clone();
+        let Some(theorem) = state.covering_theorem() else { return Ok(()) };
+        let (parts, contents) = (state.parts(), Mutex::new(contents));
+        let contents = || contents.lock().unwrap_or_else(PoisonError::into_inner);
+        parts.into_par_iter().filter(|part| part.finding.status != Status::Proved).try_for_each(|part| {
+            let Some(claim) = part.finding.formula.and_then(|it| state.frame.claim(&part.origin, &it)) else {
+                return Ok(());
+            };
+            let key = (part.origin, claim.formula.clone());
+            for name in [false, true].map(|is_edit| corollary_name(&claim.split, &key.0, is_edit)) {
+                let is_known = self.accepted().corollaries.contains_key(&key);
+                let Some(bytes) = disk::read_if_present(&self.certificate_path(&name))?.filter(|_| !is_known) else {
+                    continue;
+                };
+                match judge(
+                    &bytes,
+                    Corollary::from_text,
+                    |proof| theorem.check_corollary(&claim, &proof, budget),
+                    budget,
+                )? {
+                    Ok(checked) => self.accepted().corollaries.extend([(key.clone(), checked)]),
+                    // It may be the proof of an earlier description.
+                    Err(Fault::Rejected(reason)) => contents().rejections.push((part.finding.scope.clone(), reason)),
+                    Err(fault) => contents().damage.push(self.damage(&name, fault)),
                 }
-                Err(Rejection::Stopped(stop)) => return Err(Uncertified::Stopped(stop)),
-                Err(rejection) => reason = Uncertified::Rejected(rejection),
+            }
+            self.accepted().corollaries.get(&key).inspect(|checked| contents().state.accept_corollary(checked));
+            Ok(())
+        })
+    }
+
+    fn save_text(&self, name: &str, text: &str) -> Result<Vec<u8>, RunError> {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        let bytes = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).expect("memory takes any write");
+        disk::write_atomically(&self.certificate_path(name), &bytes).map(|()| bytes)
+    }
+
+    fn damage(&self, name: &str, fault: Fault) -> Damage {
+        match fault {
+            Fault::Unreadable(reason) => Damage::new(&self.certificate_path(name), reason),
+            Fault::Rejected(reason) => {
+                Damage::new(&self.certificate_path(name), format!("the checker rejects it: {reason}"))
             }
         }
-        Err(reason)
     }
 
-    /// An edit has a file of its own, so that undoing it brings back the run's description with its proof.
-    fn corollary_path(&self, frame: &Discovery, scope: &Pattern, is_edit: bool) -> PathBuf {
-        let (stem, edit) = (regions::stem(&frame.split, scope), if is_edit { "-edited" } else { "" });
-        self.root.join(CERTIFICATES).join(format!("corollary-{stem}{edit}.{EXTENSION}"))
-    }
-
-    fn checked(&self) -> MutexGuard<'_, Checked> {
-        self.checked.lock().unwrap_or_else(PoisonError::into_inner)
+    fn accepted(&self) -> MutexGuard<'_, Accepted> {
+        self.accepted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn damaged(path: &Path, reason: impl ToString) -> Uncertified {
-    Uncertified::Damaged(Damage::new(path, reason))
+/// An edit has a file of its own, so that undoing it brings back the run's description with its proof.
+fn corollary_name(split: &Split, scope: &Pattern, is_edit: bool) -> String {
+    format!("corollary-{}{}", regions::stem(split, scope), if is_edit { "-edited" } else { "" })
 }
 
-fn pack(text: &str) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
-}
-
-fn unpack(path: &Path, bytes: &[u8], budget: &Budget) -> Result<String, Uncertified> {
-    let room = budget.memory_left().map_or(u64::MAX, |left| left / 2);
-    let mut text = Vec::new();
-    GzDecoder::new(bytes).take(room).read_to_end(&mut text).map_err(|error| damaged(path, error))?;
-    if text.len() as u64 == room {
-        return Err(Uncertified::Stopped(Stop::Memory));
+/// Unpacks a file, parses its certificate and puts that to the checker.
+fn judge<C, T>(
+    bytes: &[u8],
+    parse: fn(&str) -> Result<C, FormatError>,
+    check: impl FnOnce(C) -> Result<T, Rejection>,
+    budget: &Budget,
+) -> Result<Result<T, Fault>, Stop> {
+    let (room, mut text) = (budget.memory_left().map_or(u64::MAX, |left| left / 2), String::new());
+    let certificate = match GzDecoder::new(bytes).take(room).read_to_string(&mut text) {
+        Ok(length) if length as u64 == room => return Err(Stop::Memory),
+        Ok(_) => parse(&text).map_err(|error| error.to_string()),
+        Err(error) => Err(error.to_string()),
+    };
+    match certificate.map_err(Fault::Unreadable).and_then(|certificate| check(certificate).map_err(Fault::Rejected)) {
+        Err(Fault::Rejected(Rejection::Stopped(stop))) => Err(stop),
+        verdict => Ok(verdict),
     }
-    String::from_utf8(text).map_err(|error| damaged(path, error))
 }

@@ -11,13 +11,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::{Pattern, Split};
+use nimstrata_core::game::Split;
 use nimstrata_notation::formula::{ParseFormula, ShowFormula};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
-use crate::model::partition::{self, Partition};
-use crate::model::{Evidence, Finding, ProofProgress, RunError, Status, Update};
+use crate::model::partition::Partition;
+use crate::model::units::Shard;
+use crate::model::{Finding, ProofProgress, RunError, Update};
 use crate::store::disk;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,10 +26,10 @@ use crate::store::disk;
 pub enum Entry {
     /// The first entry: a copy of `run.toml`, so that either can restore the other.
     Run(Manifest),
-    /// A description that the run found.
-    Finding(Record),
+    /// A description that the run found. `proved` in it says only that it came from a theorem.
+    Finding(Finding<String>),
     /// How a description in an edited region file fared. It counts only while the file holds that description.
-    Edit(Record),
+    Edit(Finding<String>),
     /// The text of a region file as the run wrote it. Any other text under that name is the user's.
     Written { name: String, text: String },
     /// How far the search for a proof has got.
@@ -39,38 +40,28 @@ pub enum Entry {
     Effort(u32),
 }
 
-/// The saved form of a [`Finding`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    scope: Pattern,
-    /// `Proved` says only that the description came from a theorem and has no evidence from data.
-    status: Status,
-    formula: Option<String>,
-    evidence: Evidence,
-}
-
 impl Entry {
     /// The saved form of `update`, unless that is a certificate.
     pub fn of(update: &Update, variables: &[String]) -> Option<Self> {
-        let record = |Finding { scope, status, formula, evidence }| Record {
+        let record = |Finding { scope, status, formula, evidence }: Finding| Finding {
             scope,
             status,
-            formula: formula.map(|formula: Formula| formula.show(variables)),
+            formula: formula.map(|formula| formula.show(variables)),
             evidence,
         };
         Some(match update {
             Update::Finding(finding) => Self::Finding(record(finding.clone())),
             Update::Edit(finding) => Self::Edit(record(finding.clone())),
             Update::Progress(progress) => Self::Proof { progress: progress.clone(), exhausted: progress.exhausted },
-            &Update::Share { number, count } => Self::Share { number, count },
+            &Update::Share(Shard { number, count }) => Self::Share { number, count },
             &Update::Reruns(reruns) => Self::Effort(reruns),
-            Update::Theorem(_) | Update::Corollary { .. } => return None,
+            Update::Theorem(_) | Update::Corollary(..) => return None,
         })
     }
 
     /// What it adds to a run in these variables.
     pub fn update(&self, variables: &[String]) -> Option<Update> {
-        let finding = |Record { scope, status, formula, evidence }| {
+        let finding = |Finding { scope, status, formula, evidence }| {
             let formula = formula.map(|text: String| Formula::parse(&text, variables)).transpose().ok()?;
             Some(Finding { scope, status, formula, evidence })
         };
@@ -78,7 +69,7 @@ impl Entry {
             Self::Finding(record) => finding(record).map(Update::Finding),
             Self::Edit(record) => finding(record).map(Update::Edit),
             Self::Proof { progress, exhausted } => Some(Update::Progress(ProofProgress { exhausted, ..progress })),
-            Self::Share { number, count } => Some(Update::Share { number, count }),
+            Self::Share { number, count } => Some(Update::Share(Shard { number, count })),
             Self::Effort(reruns) => Some(Update::Reruns(reruns)),
             Self::Run(_) | Self::Written { .. } => None,
         }
@@ -90,7 +81,7 @@ pub fn live(entries: Vec<Entry>, split: &Split) -> Vec<Entry> {
     let (mut found, mut edits, mut latest) = (Partition::new(split), Partition::new(split), BTreeMap::new());
     for (index, entry) in entries.iter().enumerate() {
         match entry {
-            Entry::Finding(stale) | Entry::Edit(stale) if !partition::fits(split, &stale.scope) => {}
+            Entry::Finding(stale) | Entry::Edit(stale) if !split.has(&stale.scope) => {}
             Entry::Finding(record) => found.insert(record.scope.clone(), index),
             Entry::Edit(record) => edits.insert(record.scope.clone(), index),
             Entry::Proof { .. } => latest.extend([(("proof", 0, 0), index)]),

@@ -16,7 +16,7 @@ use nimstrata_core::error::{Explain, InputError};
 
 use super::disk;
 use crate::model::{RunError, Topic};
-use certificates::Checked;
+use certificates::Accepted;
 use journal::Entry;
 pub use lock::Lock;
 use manifest::Manifest;
@@ -31,7 +31,7 @@ const CERTIFICATES: &str = "certificates";
 pub struct Folder {
     root: PathBuf,
     topic: Topic,
-    checked: Mutex<Checked>,
+    accepted: Mutex<Accepted>,
 }
 
 /// A file that cannot be used.
@@ -68,7 +68,7 @@ impl Folder {
             };
             InputError::new(format!("{} {message}", root.display())).with_help(help)
         })?;
-        Ok(Self { root: root.to_owned(), topic, checked: Mutex::default() })
+        Ok(Self { root: root.to_owned(), topic, accepted: Mutex::default() })
     }
 
     /// The topic of the run in `root`, if there is one. Fails if `root` holds anything other than a run.
@@ -99,7 +99,7 @@ impl Folder {
                 disk::set_aside(root, path)?;
             }
         }
-        let folder = Self { root: root.to_owned(), topic, checked: Mutex::default() };
+        let folder = Self { root: root.to_owned(), topic, accepted: Mutex::default() };
         if let Some(saved) = saved {
             refuse_another_subject(root, &saved, &folder.topic)?;
             let Some(split) = saved.split().filter(|&split| folder.topic.split() != Some(split)) else {

@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use nimstrata_check::Rejection;
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::budget::Budget;
 use nimstrata_core::game::Pattern;
-use rayon::prelude::*;
 
-use super::certificates::Uncertified;
+use super::certificates::THEOREM;
 use super::journal::{self, Entry};
 use super::manifest::Manifest;
 use super::regions::{self, Region, Touch};
 use super::{Damage, Folder, JOURNAL, Lock, MANIFEST, REGIONS};
 use crate::model::partition::{Partition, intersection};
-use crate::model::{Event, Events, Finding, Loaded, Part, RunError, State, Status, Update};
+use crate::model::{Event, Events, Finding, Loaded, RunError, State, Status, Update};
 use crate::store::disk;
 
 /// What a run folder holds.
@@ -22,7 +21,7 @@ pub struct Contents {
     pub state: State,
     pub damage: Vec<Damage>,
     /// Why the checker turned down the certificate that is saved for a part.
-    rejections: Vec<(Pattern, Rejection)>,
+    pub(super) rejections: Vec<(Pattern, Rejection)>,
     pub(super) regions: Vec<Region>,
     /// The entries of the journal that still matter, other than its head and the texts of region files.
     pub(super) entries: Vec<Entry>,
@@ -55,9 +54,8 @@ impl Folder {
             file.scopes.iter().for_each(|scope| shown.insert(scope.clone(), &file.formula));
         }
         for Finding { scope, formula, .. } in contents.state.discovery().findings {
-            if !shown.gaps(&scope).is_empty()
-                || shown.overlapping(&scope).any(|(_, &shown)| Some(shown) != formula.as_ref())
-            {
+            let differs = shown.overlapping(&scope).any(|(_, &shown)| Some(shown) != formula.as_ref());
+            if differs || !shown.gaps(&scope).is_empty() {
                 contents.state.mark_unshown(scope);
             }
         }
@@ -72,21 +70,15 @@ impl Folder {
             manifest: disk::read_if_present(&self.root.join(MANIFEST))?,
             journal: disk::read_if_present(&self.root.join(JOURNAL))?.unwrap_or_default(),
             regions: regions.try_collect()?,
-            theorem: disk::read_if_present(&self.theorem_path())?,
+            theorem: disk::read_if_present(&self.certificate_path(THEOREM))?,
         })
     }
 
     /// The run as it will be once every description has a region file.
     pub(super) fn interpret(&self, snapshot: &Snapshot, budget: &Budget) -> Result<Contents, RunError> {
         let (entries, mut damage) = self.readable_entries(snapshot);
-        let proof = match snapshot.theorem.as_ref().map(|bytes| self.check_theorem(bytes, budget)).transpose() {
-            Err(Uncertified::Stopped(stop)) => return Err(stop.into()),
-            Err(Uncertified::Damaged(damaged)) => {
-                damage.push(damaged);
-                None
-            }
-            other => other.ok().flatten(),
-        };
+        let proof = snapshot.theorem.as_ref().map(|bytes| self.check_theorem(bytes, budget)).transpose()?;
+        let proof = proof.and_then(|verdict| verdict.map_err(|damaged| damage.push(damaged)).ok());
         let mut state = State::new(self.topic.clone(), proof);
         let regions = regions::read_all(&snapshot.regions, &entries, &state.frame);
         let (entries, variables) = (journal::live(entries, &state.frame.split), state.frame.variables.clone());
@@ -97,11 +89,10 @@ impl Folder {
                 Ok(file) => file.scopes.iter().for_each(|scope| state.edit(scope, &file.formula, &region.path)),
                 Err(reason) => {
                     damage.push(Damage { path: region.path.clone(), reason: reason.clone() });
-                    let lost = |scope| Finding::pending(scope, None, format!("{} cannot be read.", region.name()));
-                    region
-                        .written_scopes(&state.frame)
-                        .iter()
-                        .for_each(|scope| state.apply(Update::Finding(lost(scope))));
+                    let why = format!("{} cannot be read.", region.name());
+                    for scope in region.written_scopes(&state.frame) {
+                        state.apply(Update::Finding(Finding::pending(&scope, None, why.clone())));
+                    }
                 }
             }
         }
@@ -115,46 +106,12 @@ impl Folder {
         let head = entries.first().and_then(|entry| if let Entry::Run(head) = entry { Some(head) } else { None });
         let in_journal = lines.first().map(|line| format!("line {line} cannot be read"));
         let in_journal = in_journal.or_else(|| head.is_none().then(|| "its first entry is missing".to_owned()));
-        let in_manifest =
-            snapshot.manifest.as_ref().and_then(|bytes| match Manifest::parse(&String::from_utf8_lossy(bytes)) {
-                Ok(manifest) => {
-                    head.filter(|&head| *head != manifest).map(|_| "it differs from its copy in the journal".to_owned())
-                }
-                Err(reason) => Some(reason.to_string()),
-            });
+        let differs =
+            |own| head.is_some_and(|head| *head != own).then(|| "it differs from its copy in the journal".into());
+        let manifest = snapshot.manifest.as_ref().map(|bytes| Manifest::parse(&String::from_utf8_lossy(bytes)));
+        let in_manifest = manifest.and_then(|parsed| parsed.map_or_else(|reason| Some(reason.to_string()), differs));
         let damage = [(JOURNAL, in_journal), (MANIFEST, in_manifest)].into_iter();
         (entries, damage.filter_map(|(name, reason)| Some(Damage::new(&self.root.join(name), reason?))).collect())
-    }
-
-    /// Has the checker go over the saved proof of each description that is not the theorem's own.
-    fn check_corollaries(
-        &self,
-        Contents { state, damage, rejections, .. }: &mut Contents,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
-        let Some(theorem) = state.covering_theorem() else { return Ok(()) };
-        let open = state.parts().into_iter().filter(|part| part.finding.status != Status::Proved);
-        let check = |Part { finding, origin, .. }| {
-            let formula = finding.formula?;
-            Some((
-                self.check_corollary(theorem, &state.frame, (&origin, &formula), budget),
-                finding.scope,
-                origin,
-                formula,
-            ))
-        };
-        for (verdict, scope, origin, formula) in
-            open.collect_vec().into_par_iter().filter_map(check).collect::<Vec<_>>()
-        {
-            match verdict {
-                Ok(()) => state.accept_corollary(origin, formula),
-                Err(Uncertified::NoCertificate) => {}
-                Err(Uncertified::Rejected(reason)) => rejections.push((scope, reason)),
-                Err(Uncertified::Damaged(damaged)) => damage.push(damaged),
-                Err(Uncertified::Stopped(stop)) => return Err(stop),
-            }
-        }
-        Ok(())
     }
 }
 

@@ -9,7 +9,7 @@ use nimstrata_notation::game::SplitText;
 
 use super::journal::Entry;
 use crate::model::Discovery;
-use crate::model::partition::{self, Partition};
+use crate::model::partition::Partition;
 use crate::store::disk;
 use crate::store::region_file::RegionFile;
 
@@ -110,7 +110,7 @@ fn parse_in(frame: &Discovery, text: &str) -> Result<RegionFile, InputError> {
         (own, run) => own.is_none() && run.is_none(),
     };
     let same_frame = (file.periodic, &file.variables, &file.split) == (frame.periodic, &frame.variables, &frame.split);
-    if !(same_subject && same_frame && file.scopes.iter().all(|scope| partition::fits(&frame.split, scope))) {
+    if !(same_subject && same_frame && file.scopes.iter().all(|scope| frame.split.has(scope))) {
         return Err(InputError::new(format!("it is not a region of this run, which is about {}", frame.title)));
     }
     Ok(file)

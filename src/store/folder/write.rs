@@ -54,7 +54,7 @@ impl Folder {
 
 impl Store for LockedFolder {
     fn save(&self, state: &State, updates: &[Update]) -> Result<(), RunError> {
-        updates.iter().try_for_each(|update| self.folder.save_certificate(&state.frame, update))?;
+        updates.iter().try_for_each(|update| self.folder.save_certificate(update))?;
         let entries = updates.iter().filter_map(|update| Entry::of(update, &state.frame.variables)).collect_vec();
         let _lock = Lock::to_save(&self.folder.root)?;
         journal::append(&self.folder.root.join(JOURNAL), &entries).map(drop)
