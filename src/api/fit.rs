@@ -51,7 +51,7 @@ impl Fit {
     pub fn run(&self, budget: &Budget) -> Result<(Run, Ending), RunError> {
         let events = &budget.events();
         events(Event::Phase(format!("reading {}", self.table.display())));
-        let table = TableFile::read(&self.table, self.label.as_deref())?;
+        let table = TableFile::read(&self.table, self.label.as_deref(), &budget.0)?;
         table.notes.iter().for_each(|note| events(Event::Note(note.clone())));
         let hints: Vec<Form> = self.hints.iter().map(|hint| Form::parse(hint, &table.variables)).try_collect()?;
         let title = one_line(&self.table.file_name().unwrap_or_default().to_string_lossy());

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{self as inner, Outcome};
-use nimstrata_notation::game::{FamilyChoice, PositionText, parse_convention};
+use nimstrata_notation::game::{FamilyChoice, PositionText, Setup, parse_convention, vertex_called};
 
 use super::{Budget, Move, Rules, Verdict};
 use crate::import::{GameFile, load_game, own_rules};
@@ -14,13 +14,15 @@ use crate::outcome;
 
 /// An impartial game and the convention that it is played under.
 #[derive(Clone, Debug, Eq)]
-pub struct Game(pub(crate) inner::Game, pub(super) Start);
+pub struct Game(pub(crate) inner::Game, pub(super) FileExtras);
 
-/// Where a game's file says that play starts.
+/// What a game's file says beside the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Start {
+pub(super) struct FileExtras {
     pub token: Option<u64>,
     weights: Option<Vec<u64>>,
+    vertex_names: Vec<String>,
+    notes: Vec<String>,
 }
 
 /// The heap sizes that may occur; in other games, the heaps or edges (numbered from 1) that may be non-zero.
@@ -41,8 +43,8 @@ impl Game {
     /// The game that `spec` names: `beans`, an octal code, `graph:C4`, `circular-nim:5,2`, `slow-nim:4,2`, `nim:3`,
     /// `wythoff` or the path of a file. Heap games are misère and others normal, unless `convention` or the file says.
     pub fn parse(spec: &str, convention: Option<Convention>) -> Result<Self, InputError> {
-        let setup = load_game(spec, convention.map(Convention::inner))?;
-        Ok(Self(setup.game, Start { token: setup.start.map(|vertex| vertex as u64), weights: setup.weights }))
+        let Setup { game, start, weights, vertex_names, notes } = load_game(spec, convention.map(Convention::inner))?;
+        Ok(Self(game, FileExtras { token: start.map(|vertex| vertex as u64), weights, vertex_names, notes }))
     }
 
     /// The heap game with these rules. They are read once, so the game can be saved with a run and its proofs.
@@ -109,9 +111,14 @@ impl Game {
         self.0.token_places().map(|_| weights)
     }
 
-    /// Fails unless this is a graph game with that vertex.
-    pub fn check_vertex(&self, vertex: u64) -> Result<(), InputError> {
-        self.0.vertex(vertex).map(drop)
+    /// The number of a vertex, from that number or from the name that a graph file gives it.
+    pub fn vertex(&self, name: &str) -> Result<u64, InputError> {
+        vertex_called(name, &self.0, &self.1.vertex_names).map(|vertex| vertex as u64)
+    }
+
+    /// What the reader of the game's file assumed or left out, for the user to check.
+    pub fn notes(&self) -> &[String] {
+        &self.1.notes
     }
 
     /// What `grundy` does: the values of a heap game to the heap `last`. It is settled if their period is proved.
@@ -120,7 +127,7 @@ impl Game {
     }
 
     fn of(game: inner::Game) -> Self {
-        Self(game, Start::default())
+        Self(game, FileExtras::default())
     }
 
     /// The family that `text` names, by default that of all the variables. `None` is every heap size.

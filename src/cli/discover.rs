@@ -34,15 +34,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let (budget, game) = (self.limits.start()?, self.game.game()?);
-        self.game.start.map(|vertex| game.check_vertex(vertex)).transpose()?;
+        let (budget, (game, start)) = (self.limits.start()?, self.game.load()?);
         let job = Discover::of(&game, self.family.family.as_deref())?.moduli(&self.family.modulus)?;
         let job = self.out.into_iter().fold(job, Discover::out);
         let job = self.max_size.into_iter().fold(job, Discover::max_size);
         let job = self.from.into_iter().fold(job, Discover::building_on);
         let job = self.shard.into_iter().fold(job, Discover::shard);
         let (run, ending) = if self.no_prove { job.without_proof() } else { job }.run(&budget)?;
-        print(&run.view(None, self.game.start)?.summary())?;
+        print(&run.view(None, start)?.summary())?;
         conclude(&run, ending)
     }
 }

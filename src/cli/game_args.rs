@@ -14,9 +14,9 @@ pub struct GameArgs {
     /// A player who cannot move loses [default in all other games]
     #[arg(long)]
     pub normal: bool,
-    /// In a graph game, the vertex that the token is on, from 0
+    /// In a graph game, the vertex that the token is on: its number, or its name in the graph's file
     #[arg(long, value_name = "VERTEX")]
-    pub start: Option<u64>,
+    pub start: Option<String>,
 }
 
 impl GameArgs {
@@ -25,8 +25,12 @@ impl GameArgs {
         self.misere.then_some(Convention::Misere).or(self.normal.then_some(Convention::Normal))
     }
 
-    pub fn game(&self) -> Result<Game, InputError> {
-        Game::parse(&self.spec, self.convention())
+    /// The game, and the vertex that --start names in it. The notes on its file are printed.
+    pub fn load(&self) -> Result<(Game, Option<u64>), InputError> {
+        let game = Game::parse(&self.spec, self.convention())?;
+        game.notes().iter().for_each(|each| super::note(&format!("note: {each}")));
+        let start = self.start.as_ref().map(|name| game.vertex(name)).transpose()?;
+        Ok((game, start))
     }
 }
 

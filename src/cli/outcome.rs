@@ -32,8 +32,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let (budget, game) = (self.limits.start()?, self.game.game()?);
-        let oracle = Oracle::new(&game, self.game.start, &budget)?.moves(self.moves).grundy(self.grundy);
+        let (budget, (game, start)) = (self.limits.start()?, self.game.load()?);
+        let oracle = Oracle::new(&game, start, &budget)?.moves(self.moves).grundy(self.grundy);
         let mut oracle = if self.no_catalogue { oracle.without_catalogue() } else { oracle };
         self.from.iter().try_for_each(|run| oracle.add_run(run))?;
 

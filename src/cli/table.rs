@@ -32,9 +32,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
-        let (budget, game) = (self.limits.start()?, self.game.game()?);
+        let (budget, (game, start)) = (self.limits.start()?, self.game.load()?);
         let table = Tabulate::new(&game, self.family.as_deref(), self.max_size)?.counts(self.counts);
-        let table = self.game.start.into_iter().try_fold(table, Tabulate::token_at)?;
+        let table = start.into_iter().try_fold(table, Tabulate::token_at)?;
         let table = self.out.into_iter().fold(table, |table, file| table.rows(file, self.max_rows));
         table.run(&budget)?.map(|counts| print(&counts)).transpose()?;
         Ok(Exit::Success)

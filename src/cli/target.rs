@@ -32,10 +32,15 @@ impl TargetArgs {
         let (path, parity) = (Path::new(&self.game.spec), self.parity.as_deref());
         let FamilyArgs { family, modulus } = &self.family;
         let names_a_game = self.game.convention().is_some() || family.is_some() || !modulus.is_empty();
+        let mut start = self.game.start.as_ref().map(|typed| typed.parse());
         let claim = match &self.claim {
             Some(claim) if path.is_dir() && !names_a_game => Claim::about_run(path, claim)?,
-            Some(claim) => Claim::of(&self.game.game()?, family.as_deref(), modulus, claim)?,
-            None if names_a_game || (!path.exists() && self.game.game().is_ok()) => {
+            Some(claim) => {
+                let (game, vertex) = self.game.load()?;
+                start = vertex.map(Ok);
+                Claim::of(&game, family.as_deref(), modulus, claim)?
+            }
+            None if names_a_game || (!path.exists() && self.game.load().is_ok()) => {
                 let message = "there is nothing to test: a game and its family need a --claim";
                 return Err(Failure::Usage(message, "add --claim FORMULA, or name just a run folder or a region file"));
             }
@@ -44,6 +49,7 @@ impl TargetArgs {
             None => return Err(Failure::Usage("--start needs a region file or a --claim", "leave it out")),
         };
         let claim = parity.into_iter().try_fold(claim, Claim::within)?;
-        Ok(Target::Claim(Box::new(self.game.start.into_iter().try_fold(claim, Claim::token_at)?)))
+        let unnamed = |_| Failure::Usage("a run or a region file has no names for vertices", "give --start a number");
+        Ok(Target::Claim(Box::new(start.transpose().map_err(unnamed)?.into_iter().try_fold(claim, Claim::token_at)?)))
     }
 }

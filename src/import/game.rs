@@ -4,10 +4,10 @@ use std::path::Path;
 
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::Convention;
-use nimstrata_notation::game::{Setup, built_in, graph};
+use nimstrata_notation::game::{Setup, built_in};
 use nimstrata_notation::text::{is_blank, one_line};
 
-use super::{game_file, text};
+use super::{game_file, graph_file, text};
 
 /// The game that `spec` names, with the weights and the token's vertex that an edge list or a game file gives.
 pub fn load_game(spec: &str, convention: Option<Convention>) -> Result<Setup, InputError> {
@@ -31,7 +31,7 @@ pub fn load_game_from(folder: &Path, spec: &str, convention: Option<Convention>)
 
 /// Every graph in a file: one edge list, or a line for each graph with its name, its graph6 or its edges.
 pub fn graphs_in(path: &Path, convention: Option<Convention>) -> Result<Vec<Setup>, InputError> {
-    let setups = graph::parse_file(&text::read(path)?, &stem(path));
+    let setups = graph_file::parse(&text::read(path)?, &stem(path));
     let mut setups = setups.map_err(|error| error.in_file(path.display()))?;
     for setup in &mut setups {
         setup.game.convention = convention.unwrap_or(setup.game.convention);
@@ -51,10 +51,12 @@ fn stem(path: &Path) -> String {
 
 fn from_file(path: &Path) -> Result<Setup, InputError> {
     let text = text::read(path)?;
-    let has_a_key = text.lines().any(|line| line.split('#').next().is_some_and(|line| line.contains('=')));
+    let is_key =
+        |key: &str| !matches!(key, "" | "sep") && key.trim().chars().all(|sign| sign.is_alphabetic() || sign == '_');
+    let has_a_key = text.lines().any(|line| line.split_once('=').is_some_and(|(key, _)| is_key(key)));
     let setups = match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
         Some("toml") => game_file::parse(&text, &stem(path)).map(|setup| vec![setup]),
-        _ => graph::parse_file(&text, &stem(path))
+        _ => graph_file::parse(&text, &stem(path))
             .or_else(|error| if has_a_key { Ok(vec![game_file::parse(&text, &stem(path))?]) } else { Err(error) }),
     };
     match <[Setup; 1]>::try_from(setups.map_err(|error| error.in_file(path.display()))?) {

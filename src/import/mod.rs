@@ -1,10 +1,13 @@
 //! Games, graphs and tables in files, as people save them. Knows nothing of runs.
 
 pub mod amounts;
+mod cell;
 mod game;
 mod game_file;
+mod graph_file;
 pub mod lines;
 pub mod own_rules;
+mod splitter;
 pub mod table_file;
 #[cfg(test)]
 mod tests;

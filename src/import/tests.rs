@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_core::game::*;
 use nimstrata_notation::formula::samples::mutations;
-use nimstrata_notation::game::{PositionText, graph};
+use nimstrata_notation::game::PositionText;
 use nimstrata_table::termination::{Endless, falling_weights};
 
 use super::*;
@@ -35,41 +35,6 @@ fn edges_are_numbered_as_documented() {
     ] {
         assert_eq!(edges(&game(spec)), listed);
     }
-}
-
-#[test]
-fn an_edge_list_as_people_save_it_reads_like_a_clean_one() {
-    let clean = graph::parse_file("0 1 5\n1 2 1\n", "g").unwrap();
-    assert_eq!((edges(&clean[0].game).as_str(), &clean[0].weights), ("01 12", &Some(vec![5, 1])));
-    for saved in [
-        "My graph, 3 vertices\n\nFrom;To;Weight\n0;1;5.0\n;;\n1;2;1\n",
-        "# comment\n0\t1\t5 # heavy\n1\t2",
-        "weight,source,target\n5,0,1\n1,1,2\n",
-        "0-1:5\n1 -- 2\n",
-        "\"0\",\"1\",\"5\",\n\"1\",\"2\",\"1\",\n",
-    ] {
-        assert_eq!(graph::parse_file(saved, "g").as_ref(), Ok(&clean), "{saved:?}");
-    }
-    for (text, cause) in [
-        ("0 1\n1 0\n", "twice"),
-        ("0 1 -5\n", "`-5`"),
-        ("0 -1\n1 2\n", "`-1`"),
-        ("0 l\n1 2\n", "`l`"),
-        ("1 1\n", "loop"),
-        ("0 1 2 3\n", "4 numbers"),
-        ("0 5000\n", "limit"),
-        ("\n", "no graph"),
-    ] {
-        let error = graph::parse_file(text, "g").unwrap_err();
-        assert!(error.to_string().contains(cause), "{text:?}: {error}");
-    }
-}
-
-#[test]
-fn a_file_holds_a_graph_on_each_line() {
-    let setups = graph::parse_file("Some small graphs\n>>graph6<<BW\nBw\n\nK2,2\n0-1,1-2\nB?\n", "g").unwrap();
-    let names = setups.iter().map(|setup| setup.game.name()).join(" ");
-    assert_eq!(names, "graph:BW graph:Bw graph:K2,2 graph:0-1,1-2 graph:B?");
 }
 
 #[test]
@@ -160,7 +125,7 @@ fn damaged_files_are_refused_or_read_back() {
         assert_eq!(Game::from_toml(&game.to_toml()), Ok(game));
     }
     for setups in
-        mutations(&["from,to,w\n0,1,5\n1-2\n", "DQc\nK4\n"], 6000).filter_map(|text| graph::parse_file(&text, "g").ok())
+        mutations(&["from,to,w\n0,1,5\n1-2\n", "DQc\nK4\n"], 6000).filter_map(|text| graph_file::parse(&text, "g").ok())
     {
         assert_eq!(Game::from_toml(&setups[0].game.to_toml()).as_ref(), Ok(&setups[0].game));
     }

@@ -1,9 +1,11 @@
 //! Reads text files as people save them: any common encoding or line ending.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use flate2::bufread::MultiGzDecoder;
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_notation::text::{is_blank, is_minus};
 
@@ -12,24 +14,35 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Reads a text file of at most 64 MiB; see [`decode`].
 pub fn read(path: &Path) -> Result<String, InputError> {
-    read_up_to(path, MAX_FILE_BYTES)
-}
-
-/// Reads a text file of at most `limit` bytes; see [`decode`].
-pub fn read_up_to(path: &Path, limit: u64) -> Result<String, InputError> {
-    let unreadable = |cause| InputError::new(format!("cannot read {}: {cause}", path.display()));
-    let file = std::fs::File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
-    let stated = file.metadata().map_err(unreadable)?.len();
-    if stated > limit || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
-        return Err(InputError::new(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
+    if open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable(path))? as u64 > MAX_FILE_BYTES {
+        return Err(InputError::new(format!(
+            "{} is larger than the limit of {} MiB",
+            path.display(),
+            MAX_FILE_BYTES >> 20
+        )));
     }
     let text = decode(&bytes);
-    if text.contains('\0') {
-        return Err(InputError::new(format!("{} is not a text file", path.display()))
-            .with_help("save it as plain text, or as CSV if it is a spreadsheet"));
+    refuse_binary(&text, path).map(|()| text)
+}
+
+/// The content of a file, unpacked if gzip packed it.
+pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, InputError> {
+    let mut file = BufReader::new(File::open(path).map_err(unreadable(path))?);
+    let is_packed = file.fill_buf().map_err(unreadable(path))?.starts_with(&[0x1F, 0x8B]);
+    Ok(if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
+}
+
+pub(super) fn unreadable(path: &Path) -> impl Fn(io::Error) -> InputError {
+    move |cause| InputError::new(format!("cannot read {}: {cause}", path.display()))
+}
+
+pub(super) fn refuse_binary(text: &str, path: &Path) -> Result<(), InputError> {
+    if !text.contains(['\0', '\u{1}', '\u{2}', '\u{3}']) {
+        return Ok(());
     }
-    Ok(text)
+    Err(InputError::new(format!("{} is not a text file", path.display()))
+        .with_help("save a spreadsheet as CSV, and unpack any archive but gzip"))
 }
 
 /// Decodes UTF-8, UTF-16 or Windows-1252. The result has no byte-order mark, and its lines end in `\n`.
@@ -38,7 +51,7 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// The encoding of a text that starts with these bytes, unless it has a byte-order mark.
-fn unmarked(start: &[u8]) -> &'static Encoding {
+pub(super) fn unmarked(start: &[u8]) -> &'static Encoding {
     match start {
         [1..=0xFF, 0, ..] => UTF_16LE,
         [0, 1..=0xFF, ..] => UTF_16BE,

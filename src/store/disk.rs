@@ -43,10 +43,15 @@ pub fn remove_if_present(path: &Path) -> Result<(), RunError> {
     absent_as_none(fs::remove_file(path)).map(drop).map_err(RunError::disk("remove", path))
 }
 
-/// What is in a folder, in order of name. A folder that does not exist is empty.
+/// What is in a folder, in order of name, but for what file managers leave there.
+/// A folder that does not exist is empty.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, RunError> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = absent_as_none(listing).map_err(RunError::disk("list", folder))?.unwrap_or_default();
+    let is_litter = |name: &str| {
+        [".ds_store", "thumbs.db", "desktop.ini", ".directory", ".gitkeep"].contains(&name) || name.starts_with("._")
+    };
+    paths.retain(|path| !is_litter(&file_name(path).to_lowercase()));
     paths.sort();
     Ok(paths)
 }

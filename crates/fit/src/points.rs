@@ -25,6 +25,13 @@ impl Points {
         Self { variables, ..Self::default() }
     }
 
+    /// The points whose `entries` come one after the other, each with its label: whether it is P.
+    pub fn of_rows(variables: usize, entries: Vec<i64>, labels: Vec<bool>) -> Self {
+        assert_eq!(entries.len(), labels.len() * variables, "a point has an entry for each variable");
+        let magnitude = entries.iter().map(|entry| entry.unsigned_abs()).max().unwrap_or(0);
+        Self { variables, entries, labels, magnitude }
+    }
+
     /// Adds a point, which must have an entry for each variable.
     pub fn push(&mut self, point: &[i64], is_p: bool) {
         assert_eq!(point.len(), self.variables, "a point has an entry for each variable");

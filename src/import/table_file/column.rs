@@ -1,134 +1,96 @@
-//! One column of a table file, and what its cells look like.
+//! One column of a table file: how many cells of each kind it has, and the first that could be at fault.
 
-use nimstrata_notation::text::{excerpt, integer, is_blank, is_minus, one_line};
+use nimstrata_core::error::{Explain, InputError};
+use nimstrata_notation::text::{excerpt, is_blank, one_line};
+
+use crate::import::cell::{Cell, has_three_zeros, names_an_index};
 
 /// What a header may call the column of labels.
 const LABEL_NAMES: [&str; 7] = ["label", "outcome", "is_p", "isp", "class", "result", "status"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell {
-    Empty,
-    Integer(i64),
-    /// A whole number past 64 bits.
-    Huge,
-    /// Digits in groups of three, such as `1,234`: a whole number or a fraction, depending on who wrote it.
-    Grouped,
-    /// `P` or `N`, as whether it is P.
-    Letter(bool),
-    Truth(bool),
-    Other,
-}
-
-impl Cell {
-    pub fn parse(text: &str) -> Self {
-        if let Ok(plain) = text.parse() {
-            return Self::Integer(plain);
-        }
-        let text = text.trim_matches(|sign| is_blank(sign) || sign == '"' || sign == '\'');
-        let is = |words: [&str; 2]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-        match text {
-            "" => Self::Empty,
-            _ if is(["p", "p-position"]) => Self::Letter(true),
-            _ if is(["n", "n-position"]) => Self::Letter(false),
-            _ if is(["true", "false"]) => Self::Truth(text.len() == "true".len()),
-            _ => match integer(text).or_else(|| integer(&text.replacen(',', ".", 1))) {
-                Some(number) => number.try_into().map_or(Self::Huge, Self::Integer),
-                None if text.bytes().all(|byte| byte.is_ascii_digit()) => Self::Huge,
-                None if is_grouped(text) => Self::Grouped,
-                None => Self::Other,
-            },
-        }
-    }
-
-    pub fn integer(self) -> Option<i64> {
-        if let Self::Integer(number) = self { Some(number) } else { None }
-    }
-
-    /// Whether the cell says P, if it is a label.
-    pub fn label(self) -> Option<bool> {
-        match self {
-            Self::Letter(is_p) | Self::Truth(is_p) => Some(is_p),
-            Self::Integer(number @ (0 | 1)) => Some(number == 1),
-            _ => None,
-        }
-    }
-
-    pub fn is_whole(self) -> bool {
-        matches!(self, Self::Integer(_) | Self::Huge)
-    }
-}
-
-fn is_grouped(text: &str) -> bool {
-    let mut groups = text.trim_start_matches(is_minus).split(|sign| is_blank(sign) || ".,'’".contains(sign));
-    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0'))
-        && groups.all(|group| group.len() == 3 && is_digits(group))
-}
 
 pub fn is_label_name(header: &str) -> bool {
     LABEL_NAMES.iter().any(|name| header.trim_matches(is_blank).eq_ignore_ascii_case(name))
 }
 
+#[derive(Default)]
 pub struct Column {
     /// Empty if the file gives none.
     pub name: String,
     /// Its place in the file, from 1.
     pub number: usize,
-    /// Whether it is the numbering of rows that pandas and R put first.
+    /// Whether it is the nameless numbering of rows that pandas and R write.
     pub is_row_index: bool,
-    pub cells: Vec<Cell>,
-    /// The first cell that is no number and no label, as it was typed.
-    first_strange: Option<String>,
-    /// The row and text of the first cell like `1.000`, and how many there are.
-    padded: Option<(usize, String, usize)>,
+    /// Whether it only names the rows, should it turn out to have no value twice.
+    pub may_be_row_index: bool,
+    counts: Counts,
+    first_non_integer: Option<Example>,
+    first_non_label: Option<Example>,
+    /// The first cell like `1.000`, which may be one or a thousand.
+    first_padded: Option<Example>,
+}
+
+#[derive(Default)]
+struct Counts {
+    filled: u64,
+    whole: u64,
+    padded: u64,
+    labels: u64,
+    letters: u64,
+    truths: u64,
+    grouped: u64,
+}
+
+/// A cell for a message.
+struct Example {
+    line: u64,
+    cell: Cell,
+    text: String,
 }
 
 impl Column {
+    /// `name` is `None` in a table with no header.
     pub fn new(name: Option<&str>, number: usize) -> Self {
         let is_row_index = name.is_some_and(|name| {
-            number == 1 && (name.trim().is_empty() || name.starts_with("Unnamed: "))
-                || name.starts_with("__index_level_")
+            number == 1 && ["", "...1"].contains(&name)
+                || name.starts_with("Unnamed: 0")
+                || name.starts_with("__index_")
         });
         let name = one_line(name.unwrap_or_default());
-        Self { name, number, is_row_index, cells: Vec::new(), first_strange: None, padded: None }
+        Self { may_be_row_index: names_an_index(&name), name, number, is_row_index, ..Self::default() }
     }
 
-    pub fn push(&mut self, text: &str) {
-        let cell = Cell::parse(text);
-        match (cell, text.trim_end().as_bytes()) {
-            (Cell::Other | Cell::Huge | Cell::Grouped, _) => {
-                _ = self.first_strange.get_or_insert_with(|| excerpt(text))
-            }
-            (Cell::Integer(1..=999 | -999..=-1), [.., b'.' | b',', b'0', b'0', b'0']) => {
-                self.padded.get_or_insert_with(|| (self.cells.len(), excerpt(text), 0)).2 += 1;
+    /// Takes note of a cell, and gives the number that stands for it. A label is 1 for P.
+    pub fn record(&mut self, line: u64, cell: Cell, text: &str) -> i64 {
+        let example = || {
+            let text = match cell {
+                Cell::Integer(number) if text.is_empty() => number.to_string(),
+                _ => excerpt(text),
+            };
+            Example { line, cell, text }
+        };
+        self.counts.filled += u64::from(cell != Cell::Missing);
+        self.counts.whole += u64::from(cell.is_whole());
+        match cell {
+            Cell::Letter(_) => self.counts.letters += 1,
+            Cell::Truth(_) => self.counts.truths += 1,
+            Cell::Grouped => self.counts.grouped += 1,
+            Cell::Integer(number) if has_three_zeros(text) => {
+                self.counts.padded += 1;
+                if (1..1000).contains(&number.unsigned_abs()) {
+                    self.first_padded.get_or_insert_with(example);
+                }
             }
             _ => {}
         }
-        self.cells.push(cell);
-    }
-
-    /// The row of a cell like `1,234`, or like `1.000` in a column whose other numbers have no three decimals.
-    pub fn ambiguous_thousands(&self) -> Option<usize> {
-        let strange = self.cells.iter().position(|cell| matches!(cell, Cell::Other | Cell::Huge | Cell::Grouped));
-        if let Some(row) = strange.filter(|&row| self.cells[row] == Cell::Grouped) {
-            return Some(row);
+        match cell.label() {
+            Some(_) => self.counts.labels += 1,
+            None => _ = self.first_non_label.get_or_insert_with(example),
         }
-        let (row, _, count) = self.padded.as_ref()?;
-        (*count < self.count(|cell| matches!(cell, Cell::Integer(1..=999 | -999..=-1)))).then_some(*row)
-    }
-
-    /// The cell in `row` for a message. It must be the first of its kind to be at fault.
-    pub fn quote(&self, row: usize) -> String {
-        match (self.cells[row], &self.padded) {
-            (_, Some((padded_row, text, _))) if *padded_row == row => format!("`{text}`"),
-            (Cell::Empty, _) => "nothing".to_owned(),
-            (Cell::Integer(number), _) => format!("`{number}`"),
-            (Cell::Letter(is_p), _) => format!("`{}`", if is_p { 'P' } else { 'N' }),
-            (Cell::Truth(value), _) => format!("`{value}`"),
-            (Cell::Other | Cell::Huge | Cell::Grouped, _) => {
-                format!("`{}`", self.first_strange.as_deref().unwrap_or_default())
-            }
-        }
+        let Cell::Integer(number) = cell else {
+            self.first_non_integer.get_or_insert_with(example);
+            return (cell.label() == Some(true)).into();
+        };
+        if self.is_row_index { 0 } else { number }
     }
 
     pub fn mention(&self) -> String {
@@ -140,38 +102,77 @@ impl Column {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|&cell| cell == Cell::Empty)
+        self.counts.filled == 0 && self.name.is_empty()
     }
 
     /// Whether it is meant to hold whole numbers. A few other cells are then mistakes, to be reported.
     pub fn is_variable(&self) -> bool {
-        let has_others = self.cells.contains(&Cell::Other);
-        !self.is_row_index && (self.mostly(Cell::is_whole) || !has_others && self.cells.contains(&Cell::Grouped))
-    }
-
-    pub fn is_named_like_labels(&self) -> bool {
-        is_label_name(&self.name)
+        let Counts { filled, whole, grouped, .. } = self.counts;
+        !self.is_row_index && (self.is_mostly(whole) || grouped > 0 && whole + grouped == filled)
     }
 
     pub fn has_label_words(&self) -> bool {
-        self.mostly(|cell| matches!(cell, Cell::Letter(_) | Cell::Truth(_)))
+        !self.is_row_index && self.is_mostly(self.counts.letters + self.counts.truths)
     }
 
-    pub fn has_outcome_letters(&self) -> bool {
-        self.cells.iter().all(|cell| matches!(cell, Cell::Letter(_)))
+    pub fn has_only_letters(&self) -> bool {
+        self.counts.letters == self.counts.filled
     }
 
     pub fn is_binary(&self) -> bool {
-        !self.is_row_index
-            && !self.is_blank()
-            && self.cells.iter().all(|cell| cell.label().is_some() || *cell == Cell::Empty)
+        !self.is_row_index && self.counts.filled > 0 && self.counts.labels == self.counts.filled
     }
 
-    fn mostly(&self, test: fn(Cell) -> bool) -> bool {
-        2 * self.count(test) >= self.count(|cell| cell != Cell::Empty).max(1)
+    /// Why the column is no variable.
+    pub fn objection(&self, line_noun: &str) -> String {
+        match &self.first_non_integer {
+            Some(example) if !self.is_row_index => {
+                format!("it does not hold whole numbers ({line_noun} {} has {})", example.line, example.quoted())
+            }
+            _ => "it has no name, like a row index".to_owned(),
+        }
     }
 
-    fn count(&self, test: fn(Cell) -> bool) -> usize {
-        self.cells.iter().filter(|&&cell| test(cell)).count()
+    /// Refuses the first cell that is no label.
+    pub fn check_labels(&self, line_noun: &str) -> Result<(), InputError> {
+        let why = "must be a label: P or N, true or false, 1 or 0";
+        self.first_non_label.as_ref().map_or(Ok(()), |example| Err(self.refusal(example, line_noun, why)))
+    }
+
+    /// Refuses the first cell that is not surely a whole number. Gives a note on `1.000`, if all cells are like it.
+    pub fn check_integers(&self, line_noun: &str) -> Result<Option<String>, InputError> {
+        let padded = self.first_padded.as_ref();
+        let Some(example) =
+            self.first_non_integer.as_ref().or(padded.filter(|_| self.counts.padded < self.counts.whole))
+        else {
+            return Ok(
+                padded.map(|first| format!("in {}, the mark in {} is for decimals", self.mention(), first.quoted()))
+            );
+        };
+        let why = match example.cell {
+            Cell::Grouped | Cell::Integer(_) => "is ambiguous: the mark may be for decimals or thousands",
+            Cell::Rounded => "may have been rounded: it is too large for the floating-point form that it was saved in",
+            _ => "must be a whole number that fits in 64 bits",
+        };
+        Err(self.refusal(example, line_noun, why).with_help("save whole numbers as integers, with digits only"))
+    }
+
+    fn refusal(&self, example: &Example, line_noun: &str, why: &str) -> InputError {
+        InputError::new(format!(
+            "{line_noun} {} has {} in {}, which {why}",
+            example.line,
+            example.quoted(),
+            self.mention()
+        ))
+    }
+
+    fn is_mostly(&self, count: u64) -> bool {
+        2 * count >= self.counts.filled.max(1)
+    }
+}
+
+impl Example {
+    fn quoted(&self) -> String {
+        if self.text.is_empty() { "nothing".to_owned() } else { format!("`{}`", self.text) }
     }
 }

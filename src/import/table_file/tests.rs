@@ -1,12 +1,28 @@
 use nimstrata_notation::formula::samples::mutations;
 
 use super::*;
-use crate::import::text;
 
 const CLEAN: &str = "a,b,outcome\n0,3,P\n-2,5,N\n7,1,N\n";
 
+fn read_bytes(bytes: &[u8], label: Option<&str>, budget: &Budget) -> Result<TableFile, TableError> {
+    let lines = Lines::new(Box::new(std::io::Cursor::new(bytes.to_vec())), Path::new("table"));
+    delimited::read(lines, label, budget)?.interpret(label, budget)
+}
+
 fn read(text: &str, label: Option<&str>) -> Result<TableFile, InputError> {
-    delimited::parse(&text::normalize(text), label)?.interpret(label)
+    read_bytes(text.as_bytes(), label, &Budget::unlimited()).map_err(|error| match error {
+        TableError::Input(error) => error,
+        other => panic!("{other}"),
+    })
+}
+
+/// One of the files in `tests/data/tables`, which pandas and pyarrow wrote from the rows of `CLEAN`.
+fn saved(name: &str) -> Result<TableFile, TableError> {
+    TableFile::read(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/tables").join(name),
+        None,
+        &Budget::unlimited(),
+    )
 }
 
 fn refusal(text: &str) -> String {
@@ -26,6 +42,17 @@ fn a_table_as_people_save_it_reads_like_a_clean_one() {
         ",outcome,a,note,b\n0,P,0,\"two\nlines\",3\n1,N,-2,x,5\n2,N,7,,1\n",
         "| a | b | x |\n|---|---|---|\n| 0 | 3 | P |\n| -2 | 5 | N |\n| 7 | 1 | N |\n",
         "a,b,x\n0.000,3.000,P\na,b,x\n-2.000,5.000,N\n7.000,1.000,N\n",
+        "a\tb\tnote\toutcome\n0\t3\trun 1\tP\n-2\t5\trun 2\tN\n7\t1\trun 3\tN\n",
+        "a, b, note, outcome\n0, 3, run 1, P\n-2, 5, \"1, 0\", N\n7, 1, run 3, N\n",
+        "a\tb\tnote\tw\n0\t3\t1,0,1,4\tP\n-2\t5\t2,1,1,4\tN\n7\t1\t3,0,1,4\tN\n",
+        "name,a,b,w\n#9,0,3,P\n# a comment, \"with 1 quote\nfirst,-2,5,N\n#10,7,1,N\n",
+        "name,a,b,w\n#1,0,3,P\n#2,-2,5,N\n#3,7,1,N\n",
+        "id,a,b,w\n4,0,3,P\n#9,-2,5,N\n6,7,1,N\n",
+        "#,a,b,w\n1,0,3,P\n2,-2,5,N\n3,7,1,N\n",
+        "\"a\" \"b\" \"w\"\n\"4\" 0 3 \"P\"\n\"2\" -2 5 \"N\"\n\"9\" 7 1 \"N\"\n",
+        "   a  b outcome\n0  0  3       P\n1 -2  5       N\n2  7  1       N",
+        "# a,b,label\n0.0e+00,3.0e+00,1.0e+00\n-2.0e+00,5.0e+00,0.0e+00\n7.0e+00,1.0e+00,0.0e+00\n",
+        "# made today\n# a,b,label\n0 3 1\n-2 5 0\n7 1 0\n",
     ] {
         let table = read(saved, None).unwrap_or_else(|error| panic!("{saved:?}: {error}"));
         assert_eq!((&table.variables, &table.points), (&clean.variables, &clean.points), "{saved:?}");
@@ -36,6 +63,10 @@ fn a_table_as_people_save_it_reads_like_a_clean_one() {
 fn columns_get_names_that_formulas_can_use() {
     let names = |text| read(text, None).unwrap().variables;
     assert_eq!(names("4,5,P\n6,7,N\n"), ["x1", "x2"]);
+    assert_eq!(names(",0,1,2\n0,4,5,1\n1,6,7,0\n"), ["n0", "n1"]);
+    assert_eq!(names("größe,α β,堆,w\n2,3,4,P\n"), ["größe", "α_β", "堆"]);
+    assert_eq!(names("n,p,w\n4,5,P\n"), ["n", "p"]);
+    assert_eq!(names("index,w\n4,P\n"), ["index"]);
     assert_eq!(names("2,6,outcome\n4,5,P\n"), ["n2", "n6"]);
     assert_eq!(names("heap one,mod,a,a,\\{$,p\n2,3,4,5,6,P\n"), ["heap_one", "mod_", "a", "a_", "x5"]);
 }
@@ -60,6 +91,14 @@ fn faults_and_ambiguity_name_their_cause() {
         ("a,w\n99999999999999999999,P\n", "fits in 64 bits"),
         ("a,w,note\n2,P,\"open\n3,N,x\n", "line 2 opens a quotation"),
         ("a,w\n2,P\noops\n3,N\n", "line 3 is among the data"),
+        ("a,b,w\n2,3,P\n#DIV/0!,4,N\n", "line 3 has `#DIV/0!` in column `a`"),
+        ("a,w\n2,P\n#N/A,#N/A\n", "line 3 has `#N/A`"),
+        ("a,b,w\nNA,NA,P\n2,3,N\n", "line 2 has `NA` in column `a`"),
+        ("a,b,w\n1,NA,P\n2,NA,N\n3,4,N\n", "line 2 has `NA` in column `b`"),
+        ("a,b,outcome\n1,3,P,5\n2,4,N,6\n3,4,N,6\n", "line 2 has 4 cells"),
+        ("a,w,note\n2,P,\"\n3,N,\"\n4,N,x\n", "line 2 opens a quotation that takes in the next row"),
+        ("a,w\n1.152921504606847e+18,P\n", "may have been rounded"),
+        ("a,w\n1.23457E+11,P\n", "may have been rounded"),
         ("a,b\n2,3\n", "no column holds labels"),
         ("a,outcome\n", "no rows"),
         ("", "no rows"),
@@ -84,22 +123,59 @@ fn damaged_text_is_read_or_refused() {
 }
 
 #[test]
-fn parquet_reads_like_csv_and_damage_is_refused() {
-    use polars::prelude::{ParquetWriter, df};
-    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-    let mut frame = df!("a" => [0, -2, 7], "b" => [3.0, 5.0, 1.0], "won" => [true, false, false]).unwrap();
-    ParquetWriter::new(std::fs::File::create(&path).unwrap()).finish(&mut frame).unwrap();
-    assert_eq!(TableFile::read(&path, None).unwrap().points, read(CLEAN, None).unwrap().points);
-    let bytes = std::fs::read(&path).unwrap();
-    std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
-    assert!(TableFile::read(&path, None).unwrap_err().to_string().contains("Parquet"));
+fn a_row_that_is_left_out_gets_a_note() {
+    let table = read("Run,7\na,b,w\n1,2,P\n#3,4,N\n# prose\n5,6,N\nthe end\n", None).unwrap();
+    let notes = [
+        "line 1 is left out as a title: `Run 7`",
+        "line 4 is left out as a comment: `#3 4 N`",
+        "line 7 is left out as a footer: `the end`",
+    ];
+    assert_eq!((table.lines, table.notes), (vec![3, 6], notes.map(String::from).into()));
 }
 
-/// pyarrow wrote the rows of `CLEAN` with an int8, a uint16 and a dictionary column, and beside them a timestamp.
 #[test]
-fn parquet_with_small_integers_and_categories_is_read() {
-    let table =
-        TableFile::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/narrow.parquet"), None).unwrap();
-    assert_eq!(table.points, read(CLEAN, None).unwrap().points);
-    assert_eq!(table.notes, ["column `when` is left out: it is not of a plain type"]);
+fn a_long_file_is_read_in_blocks_within_the_budget() {
+    let rows: String = (0..40_000).map(|row| format!("{row},{},é,P\r\n", row % 7)).collect();
+    let text = format!("\u{FEFF},a,note,w\r\n{rows}0,9,é,N");
+    for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_be_bytes).collect()] {
+        assert_eq!(read_bytes(&bytes, None, &Budget::unlimited()).unwrap().lines, [2, 3, 4, 5, 6, 7, 8, 40_002]);
+    }
+    let out_of_time = Budget::unlimited().with_time(Duration::ZERO);
+    assert!(matches!(read_bytes(text.as_bytes(), None, &out_of_time), Err(TableError::Stopped(_))));
+}
+
+#[test]
+fn saved_files_read_like_the_clean_text() {
+    let clean = read(CLEAN, None).unwrap();
+    for name in ["packed.csv.gz", "narrow.parquet", "decimal.parquet", "index.parquet", "levels.parquet", "partitioned"]
+    {
+        let table = saved(name).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let rows = |table: &TableFile| {
+            let rows = (0..table.points.len()).map(|row| (table.points.point(row).to_vec(), table.points.is_p(row)));
+            (table.variables.clone(), rows.collect::<std::collections::BTreeSet<_>>())
+        };
+        assert_eq!(rows(&table), rows(&clean), "{name}");
+    }
+    assert_eq!(saved("narrow.parquet").unwrap().notes, ["column `when` is left out: it is not of a plain type"]);
+    assert!(
+        saved("rounded.parquet").unwrap_err().to_string().contains("row 3 has `33554432` in column `a`, which may")
+    );
+}
+
+#[test]
+fn damaged_parquet_is_read_or_refused() {
+    let whole = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/tables/decimal.parquet")).unwrap();
+    let path = tempfile::Builder::new().suffix(".parquet").tempfile().unwrap().into_temp_path();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let is_refused = |_: &i32| {
+        let (mut bytes, start) = (whole.clone(), rng.usize(..whole.len()));
+        bytes[start..].iter_mut().take(rng.usize(1..8)).for_each(|byte| *byte = rng.u8(..));
+        std::fs::write(&path, bytes).unwrap();
+        TableFile::read_here(&path, None, &Budget::unlimited()).is_err()
+    };
+    assert!((100..500).contains(&(0..500).filter(is_refused).count()));
+    // The footer is a version, and then a list of 2^31 - 1 columns.
+    std::fs::write(&path, b"PAR1\x15\x02\x19\xFC\xFF\xFF\xFF\xFF\x07\x09\0\0\0PAR1").unwrap();
+    let error = TableFile::read(&path, None, &Budget::unlimited()).unwrap_err();
+    assert!(error.to_string().contains("footer is damaged"), "{error}");
 }

@@ -72,7 +72,7 @@ impl Region {
         let rest = written.as_ref().and_then(|written| written.strip_prefix(&text));
         let is_cut =
             touch == Touch::Edited && !text.ends_with('\n') && rest.is_some_and(|rest| !rest.starts_with('\n'));
-        let contents = if is_cut { Err(InputError::new("it is cut short")) } else { parse_in(frame, &text) };
+        let contents = if is_cut { Err(InputError::new("it is cut short")) } else { parse_in(frame, &path, &text) };
         Self { contents: contents.map_err(|error| error.in_file(path.display())), path, text, written, touch }
     }
 
@@ -86,7 +86,7 @@ impl Region {
 
     /// The subfamilies that it held as the run wrote it.
     pub fn written_scopes(&self, frame: &Discovery) -> Vec<Pattern> {
-        self.written.iter().flat_map(|text| parse_in(frame, text)).flat_map(|file| file.scopes).collect()
+        self.written.iter().flat_map(|text| parse_in(frame, &self.path, text)).flat_map(|file| file.scopes).collect()
     }
 
     /// The lines that the user added or commented on, as comments.
@@ -103,8 +103,8 @@ fn substance(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Reads a region file, which must be about exactly the game, convention, family and split of `frame`.
-fn parse_in(frame: &Discovery, text: &str) -> Result<RegionFile, InputError> {
-    let file = RegionFile::parse(text)?;
+fn parse_in(frame: &Discovery, path: &Path, text: &str) -> Result<RegionFile, InputError> {
+    let file = RegionFile::parse(path.parent().unwrap_or(path), text)?;
     let same_subject = match (&file.subject, &frame.subject) {
         (Some((game, family)), Some((run_game, run_family))) => game.plays_like(run_game) && family == run_family,
         (own, run) => own.is_none() && run.is_none(),

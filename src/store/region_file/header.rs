@@ -1,6 +1,8 @@
 //! Splits the top of a region file into its `key: value` lines, and finds where the formula starts.
 
 use nimstrata_core::error::{Explain, InputError};
+use nimstrata_notation::formula::is_variable_name;
+use nimstrata_notation::game::parse_convention;
 use nimstrata_notation::text::{excerpt, integer, is_blank, near_miss, one_of, span_of};
 
 const KEYS: [&str; 13] = [
@@ -46,6 +48,11 @@ impl<'a> Header<'a> {
         let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
         let is_field = |line: &&str| entry(line).is_some_and(|(key, _)| near_miss(&key, spellings()).is_some());
         let titles = lines.clone().position(|line| is_field(&line) || lacks_its_colon(line)).unwrap_or(0);
+        if let Some(line) = lines.clone().take(titles).find(|line| has_a_meaning(line)) {
+            return Err(InputError::new("this line is above the header, but it is no mere title")
+                .at(text, span_of(line, text))
+                .with_help("the `key: value` lines come first, and then the formula; a comment starts with #"));
+        }
         for line in lines.skip(titles) {
             let refuse = |message: String| InputError::new(message).at(text, span_of(line, text));
             let Some((typed, value)) = entry(line) else {
@@ -127,7 +134,24 @@ fn spellings<'a>() -> impl Iterator<Item = &'a str> {
 fn lacks_its_colon(line: &str) -> bool {
     let (first, rest) = line.split_once([' ', '\t', '=']).unwrap_or((line, ""));
     spellings().any(|key| key.eq_ignore_ascii_case(first))
-        && (line.contains('=') || rest.split_whitespace().count() == 1)
+        && (line.contains('=')
+            || rest.split_whitespace().count() == 1
+            || !rest.is_empty() && !rest.contains(char::is_alphabetic))
+}
+
+/// Whether the line is a convention or a piece of a formula, whatever the variables turn out to be.
+fn has_a_meaning(line: &str) -> bool {
+    let line = line.split('#').next().unwrap_or_default();
+    let words = || line.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_keyword = |word: &str| word.starts_with(char::is_alphabetic) && !is_variable_name(word);
+    let is_short =
+        |word: &str| word.trim_end_matches(char::is_numeric).chars().count() <= 1 || word == "at" || word == "mult";
+    let says_something =
+        words().any(is_keyword) || words().next().is_some() && line.contains(['<', '>', '=', '≤', '≥', '≠']);
+    entry(line).is_some_and(|(key, _)| key == "p when" || key == "n when")
+        || parse_convention(line).is_ok()
+        || line.starts_with("let ") && line.contains('=')
+        || says_something && words().all(|word| is_keyword(word) || is_short(word))
 }
 
 /// The key, in lower case, and the value of a line that starts with words and a colon. `P when` needs no colon.

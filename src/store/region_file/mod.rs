@@ -45,16 +45,13 @@ pub struct RegionFile {
 impl RegionFile {
     /// Reads a region file. A game file that it names is looked for beside it.
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        let parsed = Self::parse_in(path.parent().unwrap_or(Path::new("")), &text::read(path)?);
+        let parsed = Self::parse(path.parent().unwrap_or(Path::new("")), &text::read(path)?);
         parsed.map_err(|error| if error.file().is_some() { error } else { error.in_file(path.display()) })
     }
 
-    /// Reads the text of a region file.
-    pub fn parse(text: &str) -> Result<Self, InputError> {
-        Self::parse_in(Path::new(""), &text::normalize(text))
-    }
-
-    fn parse_in(folder: &Path, text: &str) -> Result<Self, InputError> {
+    /// Reads the text of a region file that lies in `folder`.
+    pub fn parse(folder: &Path, text: &str) -> Result<Self, InputError> {
+        let text = &text::normalize(text);
         let header = Header::parse(text, VERSION)?;
         let periodic = header.get("periodic").map(fields::periodicity).transpose()?;
         let subject = match fields::game(&header, folder)? {

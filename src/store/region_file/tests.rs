@@ -18,9 +18,13 @@ P when:
 n2 >= 2 or n1 odd
 ";
 
+fn parse(text: &str) -> Result<RegionFile, InputError> {
+    RegionFile::parse(Path::new(""), text)
+}
+
 #[test]
 fn version_1_reads_and_writes_as_it_always_has() {
-    let file = RegionFile::parse(SAVED).unwrap();
+    let file = parse(SAVED).unwrap();
     assert_eq!(
         (file.title.as_deref(), file.scopes.len(), file.status),
         (Some("Even # and odd"), 2, Some(Status::Conjectured))
@@ -30,12 +34,12 @@ fn version_1_reads_and_writes_as_it_always_has() {
 
 #[test]
 fn a_file_as_people_write_it_reads_like_a_clean_one() {
-    let clean = RegionFile::parse("game: beans\nfamily: 1.2\nparity: 01\nn2 >= 3 - n1\n").unwrap();
+    let clean = parse("game: beans\nfamily: 1.2\nparity: 01\nn2 >= 3 - n1\n").unwrap();
     for saved in [
-        "\u{FEFF}My first region\r\n\r\nGAME: Beans # mine\r\nFamily : 1, 2\r\nParity: (0, 1)\r\nP when N2 ≥ 3.0 − n1",
+        "\u{FEFF}My first region, where n2 >= 3\r\n=====\r\n2026\r\n\r\nGAME: Beans # mine\r\nFamily : 1, 2\r\nParity: (0, 1)\r\nP when N2 ≥ 3.0 − n1",
         "# note: one\ngame: beans\nconvention: MISERE\n\nfamily: 1-2\nmoduli: 2\nsubfamilies: 01\nN when:\nn2 + n1 < 3 # so\n",
     ] {
-        assert_eq!(RegionFile::parse(saved).as_ref(), Ok(&clean));
+        assert_eq!(parse(saved).as_ref(), Ok(&clean));
     }
 }
 
@@ -64,7 +68,7 @@ fn every_kind_of_subject_reads_back() {
             periodic,
             split,
         };
-        assert_eq!(RegionFile::parse(&file.to_text()), Ok(file));
+        assert_eq!(parse(&file.to_text()), Ok(file));
     }
 }
 
@@ -73,6 +77,13 @@ fn faults_name_their_cause() {
     for (old, new, cause) in [
         ("region 1", "region 2\nnovelty: 1", "newer than version 1"),
         ("format: nimstrata region 1", "parity 01", "with a colon"),
+        ("format: nimstrata region 1", "P when: n2 >= 100", "above the header"),
+        ("format: nimstrata region 1", "N when", "above the header"),
+        ("format: nimstrata region 1", "n1 odd and n7 > 1", "above the header"),
+        ("format: nimstrata region 1", "let a = n1;", "above the header"),
+        ("format: nimstrata region 1", "Normal play", "above the header"),
+        ("format: nimstrata region 1", "false", "above the header"),
+        ("format: nimstrata region 1", "subfamilies 00 11", "with a colon"),
         ("game:", "game =", "with a colon"),
         ("family:", "famly:", "no `famly:` line"),
         ("family: 1.2\n", "", "names no family"),
@@ -82,7 +93,7 @@ fn faults_name_their_cause() {
         ("n2 >= 2 or n1 odd", "", "empty"),
         ("status: conjectured", "game: 0.07", "twice"),
     ] {
-        let error = RegionFile::parse(&SAVED.replace(old, new)).unwrap_err();
+        let error = parse(&SAVED.replace(old, new)).unwrap_err();
         assert!(error.to_string().contains(cause), "{new}: {error}");
     }
 }
@@ -90,8 +101,8 @@ fn faults_name_their_cause() {
 #[test]
 fn damaged_files_are_refused_or_read_back() {
     let samples = [SAVED, "game: 0.77\nfamily: 1..\nperiodic: 3 2\nmoduli: 3\nn4 = 0", "variables: a b\na < b"];
-    for file in mutations(&samples, 8000).filter_map(|text| RegionFile::parse(&text).ok()) {
+    for file in mutations(&samples, 8000).filter_map(|text| parse(&text).ok()) {
         let text = file.to_text();
-        assert_eq!(RegionFile::parse(&text).map(|again| again.to_text()), Ok(text));
+        assert_eq!(parse(&text).map(|again| again.to_text()), Ok(text));
     }
 }

@@ -86,10 +86,10 @@ pub struct Token {
     pub starts_line: bool,
 }
 
-/// Whether `word` can name a variable, here and in every language that formulas are exported to.
+/// Whether `word` can name a variable.
 pub fn is_variable_name(word: &str) -> bool {
-    word.starts_with(|first: char| first.is_ascii_alphabetic())
-        && word.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+    word.starts_with(|first: char| first.is_alphabetic())
+        && word.chars().all(|character| character.is_alphanumeric() || character == '_')
         && keyword(word).is_none()
 }
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use nimstrata_core::error::{Explain, InputError};
 
 use super::notation::MAX_COUNT;
-use crate::text::{excerpt, is_blank, is_minus};
+use crate::text::{excerpt, is_blank, is_minus, span_of};
 
 const SEPARATORS: [char; 7] = ['.', ',', ';', '+', '·', '⋅', '•'];
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -21,6 +22,7 @@ pub struct Item {
 
 /// The items of `text`, of which there is at least one. `what` names the list in messages.
 pub fn items(text: &str, what: &'static str) -> Result<Vec<Item>, InputError> {
+    refuse_thousands(text)?;
     let mut reader = Reader { text, rest: text.trim_matches(is_blank), what };
     let brackets = [('(', ')'), ('[', ']'), ('{', '}')];
     if let Some(inner) = brackets.iter().find_map(|&(open, close)| reader.rest.strip_prefix(open)?.strip_suffix(close))
@@ -33,6 +35,28 @@ pub fn items(text: &str, what: &'static str) -> Result<Vec<Item>, InputError> {
         items.push(reader.item()?);
     }
     Ok(items)
+}
+
+/// Refuses `1,000` and `2^1,500`, which are one number to some people and two to others.
+///
+/// `1,500` and `2^1.500` are left alone: they are the usual ways to write two heaps.
+pub fn refuse_thousands(text: &str) -> Result<(), InputError> {
+    let numbers = text.split(|sign: char| !sign.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    for (first, second) in numbers.map(|digits| span_of(digits, text)).tuple_windows() {
+        let is_grouped = first.len() <= 3 && second.len() == 3 && !text[first.clone()].starts_with('0');
+        let is_count = text[..first.start].trim_end_matches(is_blank).ends_with('^');
+        let mark = text[first.end..second.start].chars().exactly_one().ok();
+        let may_part_heaps = !text[second.clone()].starts_with('0') && (!is_count || matches!(mark, Some('.' | ' ')));
+        if is_grouped && !may_part_heaps && mark.is_some_and(|mark| is_blank(mark) || ",.".contains(mark)) {
+            let (a, b) = (&text[first.clone()], &text[second.clone()]);
+            return Err(InputError::new(format!(
+                "this is ambiguous: it may be the number {a}{b}, or {a} and then {b}"
+            ))
+            .at(text, first.start..second.end)
+            .with_help("write a number with digits only, and put a comma and a space between two numbers"));
+        }
+    }
+    Ok(())
 }
 
 /// Whether two commas have nothing between them.
@@ -118,7 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     fn offset(&self) -> usize {
-        crate::text::span_of(self.rest, self.text).start
+        span_of(self.rest, self.text).start
     }
 
     fn unexpected(&self, wanted: &str) -> InputError {

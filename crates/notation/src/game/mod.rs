@@ -12,7 +12,7 @@ pub mod vector;
 mod within;
 
 pub use bits::{MAX_MODULUS, SplitText};
-pub use names::{Setup, built_in, parse_convention};
+pub use names::{Setup, built_in, parse_convention, vertex_called};
 pub use notation::{FamilyChoice, MAX_HEAP, PositionText, parse_heaps, show_heaps};
 pub use octal::OctalCode;
 pub use within::Within;

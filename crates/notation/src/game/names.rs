@@ -3,10 +3,10 @@
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Convention, Game, HeapRules, Kind};
 
-use super::graph;
 use super::vector::{self, MAX_HEAPS};
+use super::{PositionText, graph};
 use crate::game::OctalCode;
-use crate::text::{excerpt, integer, near_miss, span_of};
+use crate::text::{excerpt, integer, near_miss, one_line, one_of, span_of};
 
 const OCTAL_NAMES: [(&str, &str); 4] =
     [("beans", "0.7[1]"), ("kayles", "0.77"), ("dawsons-kayles", "0.07"), ("dawsons-chess", "0.137")];
@@ -28,11 +28,28 @@ pub struct Setup {
     pub start: Option<usize>,
     /// The weight of each edge.
     pub weights: Option<Vec<u64>>,
+    /// What a graph file calls each vertex, unless it numbers them.
+    pub vertex_names: Vec<String>,
+    /// What the reader of a file assumed or left out, for the user to check.
+    pub notes: Vec<String>,
 }
 
 impl From<Game> for Setup {
     fn from(game: Game) -> Self {
-        Self { game, start: None, weights: None }
+        Self { game, start: None, weights: None, vertex_names: Vec::new(), notes: Vec::new() }
+    }
+}
+
+/// The vertex of `game` that has this name among `names` or, failing that, this number.
+pub fn vertex_called(typed: &str, game: &Game, names: &[String]) -> Result<usize, InputError> {
+    match (names.iter().position(|name| name == typed), typed.parse()) {
+        (Some(named), _) => Ok(named),
+        (None, Ok(number)) => game.vertex(number),
+        (None, Err(_)) => {
+            let help = if names.is_empty() { "a number from 0".to_owned() } else { one_line(&one_of(names)) };
+            Err(InputError::new(format!("{} has no vertex `{}`", game.name(), excerpt(typed)))
+                .with_help(format!("use {help}")))
+        }
     }
 }
 

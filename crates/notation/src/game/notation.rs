@@ -105,6 +105,7 @@ pub impl Game {
             let sizes = heaps.keys().map(|&size| size as u32).collect_vec();
             return Ok((Family::new(sizes), heaps.into_values().collect()));
         };
+        list::refuse_thousands(text)?;
         let placed = self.token_places().and(text.rsplit_once('@').or(text.rsplit_once("at")));
         let entries = placed.map_or(text, |(entries, _)| entries);
         let separator = |character| is_blank(character) || ",;()[]".contains(character);

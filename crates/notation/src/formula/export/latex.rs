@@ -114,7 +114,11 @@ fn side(sum: &Side) -> String {
 /// The name of a variable in math mode: `n12` as `n_{12}`, and a word in italics.
 pub fn latex_name(name: &str) -> String {
     let stem = name.trim_end_matches(|sign: char| sign.is_ascii_digit());
-    let head = if stem.len() == 1 { stem.to_owned() } else { format!("\\mathit{{{}}}", stem.replace('_', "\\_")) };
+    let head = match stem.len() {
+        1 => stem.to_owned(),
+        _ if stem.is_ascii() => format!("\\mathit{{{}}}", stem.replace('_', "\\_")),
+        _ => format!("\\textit{{{}}}", latex_text(stem)),
+    };
     if stem == name { head } else { format!("{head}_{{{}}}", &name[stem.len()..]) }
 }
 

@@ -12,12 +12,17 @@ pub use smt2::{ToSmt2, smt2_names};
 
 use super::Clause;
 
-/// The names of `variables`, with underscores after those that are `reserved`.
+/// The names of `variables` in ASCII, with underscores after those that are then `reserved` or taken.
 fn avoiding(reserved: &[&str], variables: &[String]) -> Vec<String> {
     let mut names = variables.to_vec();
-    for index in (0..names.len()).filter(|&index| reserved.contains(&variables[index].as_str())) {
-        let mut name = names[index].clone();
-        while names.contains(&name) {
+    for (index, variable) in variables.iter().enumerate() {
+        let mut name =
+            deunicode::deunicode(variable).replace(|sign: char| !sign.is_ascii_alphanumeric() && sign != '_', "");
+        if !name.starts_with(char::is_alphabetic) {
+            name.insert(0, 'x');
+        }
+        names[index].clear();
+        while reserved.contains(&name.as_str()) || names.contains(&name) {
             name.push('_');
         }
         names[index] = name;

@@ -1,16 +1,13 @@
-//! Edge lists: two vertices and perhaps a weight on each line of a file, or `0-1,1-2:5` on the command line.
+//! Edge lists: the checks on each edge, and `0-1,1-2:5` on the command line.
 
 use itertools::Itertools;
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::Graph;
 
-use super::{MAX_GRAPH, setup};
+use super::{MAX_GRAPH, setup, too_large};
 use crate::game::Setup;
 use crate::game::notation::natural;
-use crate::text::{integer, is_blank, is_minus, span_of};
-
-/// What a header may call the two ends of an edge, and its weight.
-const COLUMNS: [&[&str]; 3] = [&["from", "source", "u"], &["to", "target", "v"], &["weight", "w"]];
+use crate::text::{is_blank, is_minus, span_of};
 
 /// A simple graph that is being listed edge by edge.
 #[derive(Default)]
@@ -29,7 +26,7 @@ impl EdgeList {
             return Err(InputError::new(message));
         };
         if from.max(to) >= MAX_GRAPH as u64 || self.edges.len() >= MAX_GRAPH {
-            return Err(InputError::new(format!("the graph has more vertices or edges than the limit of {MAX_GRAPH}")));
+            return Err(too_large());
         }
         let (from, to) = (from as usize, to as usize);
         if from == to {
@@ -69,47 +66,14 @@ pub fn parse_inline(spec: &str, text: &str) -> Result<Setup, InputError> {
     let rows =
         if spec.contains(is_minus) { spec.split(separator).collect_vec() } else { spec.split([',', ';']).collect() };
     for row in rows.into_iter().filter(|row| !row.trim().is_empty()) {
-        list.read(&cells(row), row, text)?;
+        list.read(&loose_cells(row), row, text)?;
     }
     let name = list.edges.iter().map(|(from, to)| format!("{from}-{to}")).join(",");
     Ok(list.finish(&name))
 }
 
-/// Reads an edge from each of `lines`, which are slices of `text`, after any titles and a header.
-pub fn parse_lines(lines: &[&str], text: &str) -> Result<EdgeList, InputError> {
-    let (titles, rows) = lines.split_at(lines.iter().take_while(|line| is_title(line)).count());
-    let header = titles.last().map(|line| cells(line)).unwrap_or_default();
-    let column = |names: &[&str]| header.iter().position(|cell| names.contains(&cell.to_lowercase().as_str()));
-    let columns = COLUMNS.map(column);
-    let mut list = EdgeList::default();
-    for row in rows {
-        let mut cells = cells(row);
-        if let [Some(_), Some(_), _] = columns {
-            if cells.len() > header.len() {
-                return Err(InputError::new("this row has more columns than the header").at(text, span_of(row, text)));
-            }
-            if columns[2].is_some() {
-                cells = columns.iter().map_while(|&column| cells.get(column?).copied()).collect();
-            }
-        }
-        list.read(&cells, row, text)?;
-    }
-    Ok(list)
-}
-
-/// Whether the line starts with two numbers.
-pub fn is_edge(line: &str) -> bool {
-    cells(line).iter().take(2).filter_map(|cell| integer(cell)).count() == 2
-}
-
-/// Whether the line is words, rather than a mistyped edge.
-fn is_title(line: &str) -> bool {
-    let has_a_word = line.split(|sign: char| !sign.is_alphabetic()).any(|word| word.len() >= 3);
-    !is_edge(line) && (has_a_word || !line.contains(char::is_numeric))
-}
-
-/// The cells of a row. A dash joins the two vertices; anywhere else it is a minus sign.
-fn cells(row: &str) -> Vec<&str> {
+/// The cells of an edge, whatever marks stand between them. A dash joins the two vertices; anywhere else it is a minus sign.
+pub fn loose_cells(row: &str) -> Vec<&str> {
     let split = |part| {
         str::split(part, |sign| is_blank(sign) || ",;:|=()[]{}\"".contains(sign)).filter(|cell| !cell.is_empty())
     };

@@ -1,15 +1,15 @@
-//! The ways to give a graph: by name, as an edge list, or as graph6.
+//! The ways to give a graph: by name, as an edge list, or as graph6 or sparse6.
 
 mod edge_list;
 mod graph6;
 mod named;
 
-pub use self::edge_list::EdgeList;
+pub use self::edge_list::{EdgeList, loose_cells};
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Game, Graph, Kind};
 
 use super::Setup;
-use crate::text::{excerpt, is_blank, is_minus, span_of};
+use crate::text::{excerpt, is_blank, span_of};
 
 /// The most vertices, and the most edges, of a graph.
 pub const MAX_GRAPH: usize = 1024;
@@ -25,7 +25,9 @@ pub fn parse(spec: &str, text: &str) -> Result<Setup, InputError> {
     if spec.starts_with(|first: char| first.is_ascii_digit()) {
         return edge_list::parse_inline(spec, text);
     }
-    let code = ["g6:", "graph6:", ">>graph6<<"].iter().find_map(|prefix| spec.strip_prefix(prefix));
+    let code = ["g6:", "graph6:", ">>graph6<<", ">>sparse6<<", ">>digraph6<<"]
+        .iter()
+        .find_map(|prefix| spec.strip_prefix(prefix));
     // Names have digits, and graph6 has none.
     if code.is_none() && (spec.is_empty() || spec.contains(|sign: char| sign.is_ascii_digit() || is_blank(sign))) {
         return Err(locate(
@@ -36,25 +38,9 @@ pub fn parse(spec: &str, text: &str) -> Result<Setup, InputError> {
     graph6::decode(code).map(|graph| setup(code, graph)).map_err(|error| locate(error.with_help(WAYS)))
 }
 
-/// Reads a file with one edge list, which is called `name`, or with a graph on each line.
-pub fn parse_file(text: &str, name: &str) -> Result<Vec<Setup>, InputError> {
-    // geng's reports of its progress start with `>A` and `>Z`.
-    let is_note = |line: &str| line.starts_with(['%', '/']) || line.starts_with(">A") || line.starts_with(">Z");
-    let lines = text.lines().filter_map(|line| line.split('#').next()).map(|line| line.trim_matches(is_blank));
-    let lines: Vec<&str> =
-        lines.filter(|line| !is_note(line) && line.contains(|sign| !",;\t ".contains(sign))).collect();
-    let has_several_edges = |line: &str| line.split([',', ';']).filter(|part| part.contains(is_minus)).count() > 1;
-    if lines.iter().find(|line| edge_list::is_edge(line)).is_some_and(|line| !has_several_edges(line)) {
-        return Ok(vec![edge_list::parse_lines(&lines, text)?.finish(name)]);
-    }
-    let is_title = |line: &&str| line.contains(' ') && !line.starts_with(char::is_numeric) || line.starts_with("graph");
-    let lines = lines.into_iter().map(|line| line.strip_prefix("graph:").unwrap_or(line)).skip_while(is_title);
-    let setups: Vec<_> = lines.map(|line| parse(line, text)).collect::<Result<_, _>>()?;
-    if setups.is_empty() {
-        return Err(InputError::new("the file holds no graph")
-            .with_help("give an edge on each line, as `0 1` or, with a weight, `0 1 5`; vertices are numbers from 0"));
-    }
-    Ok(setups)
+/// The error for a graph past [`MAX_GRAPH`].
+pub fn too_large() -> InputError {
+    InputError::new(format!("the graph has more vertices or edges than the limit of {MAX_GRAPH}"))
 }
 
 fn setup(name: &str, graph: Graph) -> Setup {
