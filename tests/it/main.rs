@@ -3,6 +3,7 @@
 mod batch;
 mod catalogue;
 mod desk;
+mod differential;
 mod files;
 mod outcome;
 mod released;
