@@ -93,6 +93,12 @@ impl DnfWriter<'_> {
             }
             (_, Some(modulus)) => Test::Congruent { residue: value as u64, modulus: modulus.into() },
             (RankTest::Equal | RankTest::Unequal, None) => Test::Equals(value.into()),
+            (RankTest::AtLeast, None) if column.has_ends[1] && rank + 1 == column.values.len() => {
+                Test::Equals(value.into())
+            }
+            (RankTest::Below, None) if column.has_ends[0] && never_negative && rank == 1 => {
+                Test::Equals(column.values[0].into())
+            }
             (RankTest::AtLeast, None) => Test::AtLeast(column.cut(rank).1),
             (RankTest::Below, None) if never_negative && column.cut(rank).0 == 0 => Test::Equals(0),
             (RankTest::Below, None) => Test::AtMost(column.cut(rank).0),

@@ -109,7 +109,7 @@ impl<'a> FormList<'a> {
         let residue = |(form, &modulus): (Form, &u8)| {
             let step = self.spacings.step(&form);
             let scale = if gcd(step, modulus.into()) > 1 { u8::try_from(step).ok()? } else { 1 };
-            Some(Measure { form, modulus: Some(modulus.checked_mul(scale)?) })
+            Some(Measure { form, modulus: Some(modulus.checked_mul(scale)?.into()) })
         };
         forms.cartesian_product(moduli).filter_map(residue).collect()
     }

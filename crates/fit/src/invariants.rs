@@ -23,7 +23,7 @@ pub fn invariants(points: &[&[i64]], prime: Option<u8>) -> Vec<Measure> {
                 Form::from_coefficients(coefficients.iter().map(|factor| factor * inverse % prime))
             }
         };
-        Some(Measure { form, modulus: prime })
+        Some(Measure { form, modulus: prime.map(u32::from) })
     };
     basis.into_iter().filter_map(measure).collect()
 }

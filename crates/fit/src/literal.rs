@@ -1,10 +1,10 @@
 //! Atoms as the search sees them: comparisons of ranks within a column.
 
 use super::Points;
-use super::measure::Column;
+use super::measure::{Column, Measure};
 
 /// The index of a point in the working set.
-pub type Row = u16;
+pub type Row = u32;
 
 /// The rows of the points with one label.
 pub fn rows(points: &Points, is_p: bool) -> Vec<Row> {
@@ -43,7 +43,7 @@ impl Literal {
     }
 
     pub fn holds(self, columns: &[Column], row: Row) -> bool {
-        let rank = columns[self.column].ranks[usize::from(row)];
+        let rank = columns[self.column].ranks[row as usize];
         match self.relation {
             RankTest::Equal => rank == self.rank,
             RankTest::Unequal => rank != self.rank,
@@ -52,16 +52,22 @@ impl Literal {
         }
     }
 
+    /// The comparison of `measure` with `value`, unless it has no column or the cut leaves all points on one side.
+    pub fn at(columns: &[Column], measure: &Measure, relation: RankTest, value: i128) -> Option<Self> {
+        let column = columns.iter().position(|column| column.measure == *measure)?;
+        let rank = columns[column].values.partition_point(|&other| i128::from(other) < value);
+        let first = usize::from(matches!(relation, RankTest::AtLeast | RankTest::Below));
+        (first..columns[column].values.len()).contains(&rank).then(|| Self::new(columns, column, relation, rank))
+    }
+
     /// The same atom among `new` columns, which hold its measure on at least the same points.
     pub fn moved(self, old: &[Column], new: &[Column]) -> Option<Self> {
         let source = &old[self.column];
-        let column = new.iter().position(|column| column.measure == source.measure)?;
         let value = match self.relation {
             RankTest::Equal | RankTest::Unequal => source.values[usize::from(self.rank)].into(),
             RankTest::AtLeast | RankTest::Below => source.cut(self.rank.into()).1,
         };
-        let rank = new[column].values.partition_point(|&other| i128::from(other) < value);
-        Some(Self::new(new, column, self.relation, rank))
+        Self::at(new, &source.measure, self.relation, value)
     }
 
     pub fn negated(self) -> Self {

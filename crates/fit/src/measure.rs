@@ -5,6 +5,7 @@ use nimstrata_core::formula::{Atom, Form, Test};
 use num_integer::gcd;
 
 use super::Points;
+use super::points::value;
 
 /// The price of any atom, before the surcharges for a form or a constant that is not simple.
 pub const ATOM_COST: u32 = 100;
@@ -16,7 +17,7 @@ const FAVOURED_COST: u32 = 60;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Measure {
     pub form: Form,
-    pub modulus: Option<u8>,
+    pub modulus: Option<u32>,
 }
 
 impl From<Form> for Measure {
@@ -29,10 +30,17 @@ impl Measure {
     /// What `atom` measures, unless its modulus is too large to search with.
     pub fn of(atom: &Atom) -> Option<Self> {
         let modulus = match atom.test {
-            Test::Congruent { modulus, .. } => Some(u8::try_from(modulus).ok()?),
+            Test::Congruent { modulus, .. } => Some(u32::try_from(modulus).ok()?),
             _ => None,
         };
         Some(Self { form: atom.form.clone(), modulus })
+    }
+
+    /// The value at each of `points`, or none if the form is too large to evaluate there.
+    pub(crate) fn values(&self, points: &Points) -> Vec<i64> {
+        let is_safe = points.can_evaluate(&self.form) || matches!(self.form.terms(), [(_, 1)]);
+        let values = points.iter().take_while(|_| is_safe).map(|(point, _)| value(&self.form, point));
+        values.map(|value| self.modulus.map_or(value, |modulus| value.rem_euclid(modulus.into()))).collect()
     }
 
     /// A steep form can mimic two simple atoms within the edge of the data, so it must cost about as much as two.
@@ -42,7 +50,7 @@ impl Measure {
         let steepness = if steepness == 0 { 0 } else { (80 + steepness).min(300) };
         let support = self.form.terms().len().min(16) as u32;
         let form = if support == 1 { 0 } else { 10 + 4 * support + steepness };
-        ATOM_COST + form + self.modulus.map_or(0, |modulus| 4 * u32::from(modulus.min(8)))
+        ATOM_COST + form + self.modulus.map_or(0, |modulus| 4 * modulus.min(8))
     }
 }
 
@@ -80,28 +88,28 @@ pub struct Column {
     pub ranks: Vec<u16>,
     /// The rank of the first positive value. A cut just below it is the most natural one.
     pub natural_cut: usize,
+    /// Whether the least and the greatest of the values are the last that there can be.
+    pub has_ends: [bool; 2],
     step: i128,
 }
 
 impl Column {
-    /// `None` if the measure is constant on `points`, or too large to evaluate. Its `favour` is a percentage.
-    pub fn new(measure: &Measure, favour: u32, points: &Points, spacings: &Spacings) -> Option<Self> {
-        if !points.can_evaluate(&measure.form) && !matches!(measure.form.terms(), [(_, 1)]) {
-            return None;
-        }
-        let mut raw = (0..points.len()).map(|index| points.value(&measure.form, index)).collect_vec();
-        if let Some(modulus) = measure.modulus {
-            raw.iter_mut().for_each(|value| *value = value.rem_euclid(modulus.into()));
-        }
-        let (values, ranks) = rank(&raw)?;
+    /// The column of the `raw` values, which lie `step` apart, unless all are equal. Its `favour` is a percentage.
+    pub fn new(measure: &Measure, raw: &[i64], favour: u32, step: u64) -> Option<Self> {
+        let (values, ranks) = rank(raw)?;
         Some(Self {
             measure: measure.clone(),
             cost: measure.cost() - (measure.cost() - FAVOURED_COST) * favour / 100,
             natural_cut: values.partition_point(|&value| value <= 0),
             values,
             ranks,
-            step: spacings.step(&measure.form).max(1).into(),
+            has_ends: [false; 2],
+            step: step.max(1).into(),
         })
+    }
+
+    pub fn with_ends(self, has_ends: [bool; 2]) -> Self {
+        Self { has_ends, ..self }
     }
 
     /// The two neighbouring values, nearest to 0, between which a cut below `rank` can be drawn.
@@ -138,10 +146,10 @@ fn rank(raw: &[i64]) -> Option<(Vec<i64>, Vec<u16>)> {
         return None;
     }
     let span = greatest.abs_diff(least);
-    if span > 8 * raw.len() as u64 {
+    if span >= (8 * raw.len() as u64).min(u16::MAX.into()) {
         let values = raw.iter().copied().sorted_unstable().dedup().collect_vec();
         let ranks = raw.iter().map(|value| values.partition_point(|other| other < value) as u16).collect();
-        return Some((values, ranks));
+        return (values.len() <= u16::MAX.into()).then_some((values, ranks));
     }
     let mut slots = vec![0_u16; span as usize + 1];
     raw.iter().for_each(|&value| slots[(value - least) as usize] = 1);

@@ -131,12 +131,6 @@ impl Points {
         weight.saturating_mul(self.magnitude.into()) <= i64::MAX as u128
     }
 
-    /// The value at a point of a form that passed [`Self::can_evaluate`], or of a single variable.
-    pub(super) fn value(&self, form: &Form, index: usize) -> i64 {
-        let point = self.point(index);
-        form.terms().iter().fold(0, |sum, &(variable, factor)| sum.wrapping_add(factor.wrapping_mul(point[variable])))
-    }
-
     fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
         (0..self.len()).step_by(BLOCK).map(|start| start..self.len().min(start + BLOCK))
     }
@@ -145,7 +139,7 @@ impl Points {
         fn pack(block: Range<usize>, holds: impl Fn(usize) -> bool) -> u64 {
             block.rev().fold(0, |mask, index| mask << 1 | u64::from(holds(index)))
         }
-        let value = |index| i128::from(self.value(&atom.form, index));
+        let value = |index| i128::from(value(&atom.form, self.point(index)));
         match atom.test {
             _ if !self.can_evaluate(&atom.form) => pack(block, |index| atom.holds(self.point(index))),
             Test::AtLeast(bound) => pack(block, |index| value(index) >= bound),
@@ -157,4 +151,9 @@ impl Points {
             }
         }
     }
+}
+
+/// The value at `point` of a form that passed [`Points::can_evaluate`], or of a single variable.
+pub fn value(form: &Form, point: &[i64]) -> i64 {
+    form.terms().iter().fold(0, |sum, &(variable, factor)| sum.wrapping_add(factor.wrapping_mul(point[variable])))
 }

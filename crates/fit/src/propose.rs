@@ -9,6 +9,7 @@ use super::forms::FormList;
 use super::invariants::invariants;
 use super::literal::{Literal, Row};
 use super::measure::{Column, Measure};
+use super::points::value;
 use super::{Points, lp, sketch};
 
 /// Only this many terms, and this many fusions, are looked at in one round.
@@ -78,7 +79,7 @@ impl Proposer<'_> {
         let congruences = used.filter(|measure| measure.modulus.is_some()).sorted().dedup_with_count();
         let split = congruences.max().map(|(_, measure)| measure).filter(|_| attempt % 2 == 1);
         let class = |index: &usize| {
-            split.and_then(|by| Some(points.value(&by.form, *index).rem_euclid(by.modulus?.into()))).unwrap_or(0)
+            split.and_then(|by| Some(value(&by.form, points.point(*index)).rem_euclid(by.modulus?.into()))).unwrap_or(0)
         };
         let mut measures = Vec::new();
         for (_, mut indices) in (0..points.len()).into_group_map_by(class).into_iter().sorted() {

@@ -34,7 +34,7 @@ impl TermSearch<'_> {
             bins.clear();
             bins.resize(column.values.len(), [0; 2]);
             for (side, rows) in [wanted, leaks].into_iter().enumerate() {
-                rows.iter().for_each(|&row| bins[usize::from(column.ranks[usize::from(row)])][side] += 1);
+                rows.iter().for_each(|&row| bins[usize::from(column.ranks[row as usize])][side] += 1);
             }
             let mut bar = if best.len() == count { best[count - 1].0 } else { 0.0 };
             let mut champion = None;

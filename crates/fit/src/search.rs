@@ -21,11 +21,8 @@ const MAX_PROPOSED: usize = 150;
 const MAX_NEIGHBOURS: usize = 200;
 const MAX_SKETCHES: u64 = 4;
 
-/// The shortest description found that gets every point right, or else the attempt with the fewest misses.
-///
-/// # Errors
-/// A limit of `budget` other than work ended the search. Work is limited by `options`.
-pub fn fit(points: &Points, options: &Options, budget: &Budget) -> Result<Fit, Stop> {
+/// As [`crate::fit`], with the forms and moduli that `options` lead to.
+pub fn search(points: &Points, options: &Options, budget: &Budget) -> Result<Fit, Stop> {
     let p_count = points.iter().filter(|&(_, is_p)| is_p).count();
     let majority = Formula::constant(2 * p_count > points.len());
     if p_count == 0 || p_count == points.len() {
@@ -33,7 +30,7 @@ pub fn fit(points: &Points, options: &Options, budget: &Budget) -> Result<Fit, S
     }
     let spacings = Spacings::of(points);
     let mut search = CoverSearch::new(points, &spacings, options, budget.with_work(options.work), majority);
-    search.run().or_else(|stop| if stop == Stop::Work { Ok(()) } else { Err(stop) })?;
+    super::within_work(search.run())?;
     let BestFit { formula, misses, .. } = search.best;
     Ok(Fit { misses: if misses == 0 { Vec::new() } else { points.misses_within(&formula, budget)? }, formula })
 }
@@ -166,7 +163,8 @@ impl<'a> CoverSearch<'a> {
             for measure in pool.iter().filter(|&measure| seen.insert(measure)) {
                 self.budget.spend(self.working.points.len() as u64 / 10)?;
                 let favour = self.familiar.iter().find(|(known, _)| known == measure).map_or(0, |&(_, favour)| favour);
-                columns.extend(Column::new(measure, favour, &self.working.points, self.spacings));
+                let values = measure.values(&self.working.points);
+                columns.extend(Column::new(measure, &values, favour, self.spacings.step(&measure.form)));
             }
             *end = columns.len();
         }

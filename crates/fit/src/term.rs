@@ -128,7 +128,7 @@ impl TermSearch<'_> {
     }
 
     /// `term` without the literals that the others make needless, dearest first.
-    fn pruned(&self, mut term: Term) -> Term {
+    pub fn pruned(&self, mut term: Term) -> Term {
         term.sort_by_key(|literal| (literal.cost, *literal));
         let mut failures = vec![0_u8; self.unwanted.len()];
         let failed =
@@ -150,13 +150,13 @@ impl TermSearch<'_> {
         let mut inside = self.unwanted.to_vec();
         self.budget.spend((self.columns.len() * (wanted.len() + 50) / 100) as u64)?;
         for column in self.columns {
-            let ranks = wanted.iter().map(|&row| column.ranks[usize::from(row)]);
+            let ranks = wanted.iter().map(|&row| column.ranks[row as usize]);
             if column.measure.modulus.is_some() {
                 let residues = ranks.fold(0_u64, |set, rank| set | 1 << (rank % 64));
-                inside.retain(|&row| residues >> (column.ranks[usize::from(row)] % 64) & 1 == 1);
+                inside.retain(|&row| residues >> (column.ranks[row as usize] % 64) & 1 == 1);
             } else {
                 let (low, high) = ranks.fold((u16::MAX, 0), |(low, high), rank| (low.min(rank), high.max(rank)));
-                inside.retain(|&row| (low..=high).contains(&column.ranks[usize::from(row)]));
+                inside.retain(|&row| (low..=high).contains(&column.ranks[row as usize]));
             }
             if inside.is_empty() {
                 return Ok(false);

@@ -41,7 +41,7 @@ struct Counts;
 
 impl Features for Counts {
     fn tune(&self, options: &mut Options, _is_rerun: bool) {
-        options.moduli = vec![2];
+        (options.moduli, options.periods) = (vec![2], false);
     }
 }
 
@@ -51,7 +51,7 @@ struct Weights;
 impl Features for Weights {
     fn tune(&self, options: &mut Options, is_rerun: bool) {
         // A move lowers one weight freely, which ties weights by comparisons and seldom by sums.
-        (options.moduli, options.slopes) = (vec![2], is_rerun);
+        (options.moduli, options.slopes, options.periods) = (vec![2], is_rerun, false);
         options.hints = options.hints.iter().map(|hint| renumbered(hint, |variable| variable.checked_sub(1))).collect();
         options.hints.retain(|hint| !hint.terms().is_empty());
     }
