@@ -2,10 +2,10 @@
 
 use dashu_int::IBig;
 use itertools::Itertools;
+use nimstrata_check::heaps::last_heap_needed;
 use nimstrata_core::formula::{Formula, Linear};
 use nimstrata_core::game::{Convention, Family, Game, HeapRules, Periodic, Rules, VectorRules};
 use nimstrata_notation::formula::{ToSmt2, smt2_names};
-use nimstrata_prove::last_heap_needed;
 
 /// A script that defines `is_p` and asks for a position that breaks the induction step, so that `unsat` confirms the
 /// region. No move may leave `closed`. With `periodic`, the last variables of the region count whole classes of heaps.

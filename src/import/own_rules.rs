@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use dashu_int::IBig;
 use easy_ext::ext;
 use itertools::Itertools;
+use nimstrata_core::budget::Budget;
 use nimstrata_core::error::{Explain, InputError};
+use nimstrata_core::formula::Linear;
 use nimstrata_core::game::{Convention, Game, HeapRules, Kind, Move};
 use nimstrata_notation::game::notation::MAX_HEAP;
 use nimstrata_notation::game::vector::{MAX_HEAPS, MAX_MOVES};
 use nimstrata_notation::text::{excerpt, one_line};
-use nimstrata_table::termination::{Endless, falling_weights};
+use nimstrata_prove::falling_weights;
 
 /// The most that a fixed move may take from, or add to, one heap.
 const MAX_ENTRY: u64 = 1_000_000;
@@ -67,19 +70,22 @@ pub fn checked_moves(heaps: usize, moves: Vec<Move>) -> Result<Kind, (Option<usi
             return Err((Some(index), InputError::new(format!("{} {fault}", named(index)))));
         }
     }
-    match falling_weights(heaps, &moves) {
-        Ok(_) => Ok(Kind::Vector { heaps, moves }),
-        Err(Endless::Cycle(cycle)) => {
-            let repeated = |&(index, times): &(usize, u64)| match times {
-                1 => named(index),
-                _ => format!("{times} times {}", named(index)),
+    // A move that takes any amounts lowers all positive weights.
+    let loss =
+        |each: &Move| each.vector().map_or(Linear::variable(0), |taken| Linear::from_terms((0..).zip(taken.to_vec())));
+    match falling_weights(&moves.iter().map(loss).collect_vec(), heaps, &Budget::unlimited()) {
+        Ok(Ok(_)) => Ok(Kind::Vector { heaps, moves }),
+        Ok(Err(cycle)) => {
+            let repeated = |(index, times): &(usize, IBig)| match times.is_one() {
+                true => named(*index),
+                false => format!("{times} times {}", named(*index)),
             };
             let moves = cycle.iter().map(repeated).join(" and ");
             let error = InputError::new(format!("play may not end: no heap is smaller after {moves}"))
                 .with_help("a vector says how much a move takes from each heap, so a negative entry adds");
             Err((cycle.first().map(|&(index, _)| index), error))
         }
-        Err(Endless::Unknown) => {
+        Err(_) => {
             let adds =
                 |&index: &usize| moves[index].vector().is_some_and(|vector| vector.iter().any(|&entry| entry < 0));
             let adding = (0..moves.len()).filter(adds).take(8).map(named).join(", ");

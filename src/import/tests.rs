@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_core::game::*;
 use nimstrata_notation::formula::samples::mutations;
 use nimstrata_notation::game::PositionText;
-use nimstrata_table::termination::{Endless, falling_weights};
 
 use super::*;
 
@@ -79,31 +77,6 @@ fn bad_game_files_name_their_cause() {
         let error = Game::from_toml(text).unwrap_err();
         assert!(error.to_string().contains(cause), "{text}: {error}");
     }
-}
-
-#[test]
-fn random_vector_games_get_weights_or_a_cycle() {
-    let mut rng = Rng::with_seed(5);
-    let mut ending = 0;
-    for _ in 0..400 {
-        let vectors = (0..rng.usize(1..6)).map(|_| (0..4).map(|_| rng.i64(-4..=4)).collect_vec()).collect_vec();
-        match falling_weights(4, &vectors.iter().cloned().map(Move::Subtract).collect_vec()) {
-            Ok(weights) => {
-                let taken = |vector: &Vec<i64>| {
-                    vector.iter().zip(&weights).map(|(entry, &weight)| entry * weight as i64).sum::<i64>()
-                };
-                assert!(vectors.iter().all(|vector| taken(vector) > 0) && !weights.contains(&0));
-                ending += 1;
-            }
-            Err(Endless::Cycle(cycle)) => {
-                assert!((0..4).all(|heap| cycle.iter().map(|&(at, times)| vectors[at][heap] * times as i64).sum::<i64>() <= 0));
-            }
-            Err(Endless::Unknown) => panic!("undecided: {vectors:?}"),
-        }
-    }
-    assert!((100..300).contains(&ending));
-    let cascade = [vec![1, -1000, 0], vec![0, 1, -1000]].map(Move::Subtract);
-    assert_eq!(falling_weights(3, &cascade), Ok(vec![1_001_001, 1001, 1]));
 }
 
 #[test]

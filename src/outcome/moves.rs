@@ -126,10 +126,10 @@ fn amounts_into(region: &Formula, rule: &Rule, entries: &[u64]) -> Option<Formul
 /// Where `rule` leads from `entries` with some parameters for which `wins` holds.
 fn solved(wins: &Formula, rule: &Rule, entries: &[u64], budget: &Budget) -> Result<Option<Vec<u64>>, Refusal> {
     let amounts = match prove::find_point(wins, rule.parameters, budget) {
-        prove::Search::Found(amounts) => amounts,
-        prove::Search::Empty => return Ok(None),
-        prove::Search::Undecided(Undecided::Stopped(stop)) => return Err(stop.into()),
-        prove::Search::Undecided(why) => return Err(Refusal::MoveNotFound(why)),
+        Ok(Some(amounts)) => amounts,
+        Ok(None) => return Ok(None),
+        Err(Undecided::Stopped(stop)) => return Err(stop.into()),
+        Err(why) => return Err(Refusal::MoveNotFound(why)),
     };
     let point = entries.iter().chain(&amounts).map(|&value| value.into()).collect_vec();
     let entry = |index| rule.updates.get(&index).map_or(Ok(entries[index]), |update| update.value(&point).try_into());

@@ -22,11 +22,19 @@ pub fn heap_options(
     periodic: Option<Periodic>,
     budget: &Budget,
 ) -> Result<BTreeSet<(usize, Options)>, Rejection> {
-    let heaps = match periodic {
-        None if u64::from(family.largest()) > LARGEST_HEAP => return Err(Rejection::TooLarge),
-        None => family.members().to_vec(),
-        Some(periodic) => (1..=last_heap_needed(rules, family, periodic)?).collect(),
+    let is_whole = |Periodic { start, period }| {
+        start > 0
+            && period > 0
+            && family.members().iter().map(|&heap| u64::from(heap)).eq(1..u64::from(start) + u64::from(period))
     };
+    if !periodic.is_none_or(is_whole) {
+        return Err(Rejection::BadPeriod);
+    }
+    let last = periodic.map_or(family.largest().into(), |periodic| last_heap_needed(rules, periodic));
+    if last > LARGEST_HEAP {
+        return Err(Rejection::TooLarge);
+    }
+    let heaps = if periodic.is_some() { (1..=last as u32).collect() } else { family.members().to_vec() };
     let variable = |heap: u32| variable_of(family, periodic, heap).ok_or(Rejection::NotClosed(heap));
     let mut listed = BTreeSet::new();
     for heap in heaps {
@@ -50,17 +58,13 @@ pub fn variable_of(family: &Family, periodic: Option<Periodic>, heap: u32) -> Op
 }
 
 /// Each later heap has the class and, class for class, the options of an earlier one: see docs/certificates.md.
-pub fn last_heap_needed(rules: &HeapRules, family: &Family, periodic: Periodic) -> Result<u32, Rejection> {
+pub fn last_heap_needed(rules: &HeapRules, periodic: Periodic) -> u64 {
     let (start, period) = (u64::from(periodic.start), u64::from(periodic.period));
-    if start == 0 || period == 0 || !family.members().iter().map(|&heap| u64::from(heap)).eq(1..start + period) {
-        return Err(Rejection::BadPeriod);
-    }
-    let last = match rules {
+    match rules {
         HeapRules::Listed(options) => options.keys().last().map_or(0, |&heap| u64::from(heap)).max(start) + period,
         HeapRules::Octal { digits, tail } => {
             let common = period.lcm(&(tail.len().max(1) as u64));
             digits.len() as u64 + 2 * start + 3 * common
         }
-    };
-    if last > LARGEST_HEAP { Err(Rejection::TooLarge) } else { Ok(last as u32) }
+    }
 }

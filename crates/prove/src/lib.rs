@@ -1,25 +1,26 @@
-//! A game and a region in, a certificate or a counterexample out. Does not know how the region was found.
+//! An obligation in, a certificate or a counterexample out. Does not know how a region was found.
 //!
-//! The induction step becomes a few [`query::Query`]s, each of which asks for a point that breaks it. Games with fixed
-//! moves go to decision diagrams (`diagram`), or to `cases` if the region has many forms, and the rest to `clauses`. The
-//! queries are written out here a second time, on purpose: a mistake must be made twice before the checker accepts it.
+//! The checker states the obligations, and the prover searches in the checker's own encodings of them. `method` gives an
+//! obligation to decision diagrams (`diagram`), to `cases` or to `clauses`; the last two share one clause `learner`, and
+//! all rest on `arithmetic`. `heaps` and `vectors` add what each form of rules needs. Nothing here has to be trusted.
 
+mod arithmetic;
 mod cases;
 mod clauses;
 mod consequence;
 mod diagram;
-mod evaluate;
 mod heaps;
-mod integer;
+mod learner;
+mod method;
 mod prover;
 mod query;
-mod simplex;
 #[cfg(test)]
 mod tests;
-pub mod vectors;
+mod vectors;
 mod verdict;
+mod weights;
 
 pub use consequence::{agreement, find_point, reduction};
-pub use heaps::last_heap_needed;
 pub use prover::Prover;
-pub use verdict::{Flaw, Search, Undecided, Verdict};
+pub use verdict::{Flaw, Undecided, Verdict};
+pub use weights::{Cycle, falling_weights};

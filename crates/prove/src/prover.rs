@@ -2,19 +2,18 @@
 
 use std::sync::OnceLock;
 
-use itertools::Itertools;
-use nimstrata_check::{Certificate, Witness};
+use nimstrata_check::descent::lowers_weights;
+use nimstrata_check::heaps::heap_options;
+use nimstrata_check::vector_step::Turn;
+use nimstrata_check::{Certificate, Pulse};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::{Family, Game, HeapRules, Kind, Move, Periodic};
-use rayon::prelude::*;
+use nimstrata_core::game::{Family, Game, HeapRules, Periodic, Rules};
 
-use super::clauses::{self, Witnesses};
-use super::heaps::Heaps;
-use super::query::{Answer, Classes, Goal, Query, smallest_first};
-use super::vectors::{Turn, descending_weights};
-use super::verdict::Meter;
-use super::{Flaw, Undecided, Verdict};
+use crate::heaps::Heaps;
+use crate::query::{Answer, sizes, smallest_first};
+use crate::verdict::{Flaw, Undecided, Verdict};
+use crate::{vectors, weights};
 
 /// Decides the induction step of one game and family, for any number of regions.
 #[derive(Clone, Debug)]
@@ -24,9 +23,6 @@ pub struct Prover {
     periodic: Option<Periodic>,
     heaps: OnceLock<Heaps>,
 }
-
-/// The answer to one query, and the witnesses that its proof needs.
-type Part = Result<(Answer, Vec<Witness>), Undecided>;
 
 impl Prover {
     /// A prover for `closed`, which no move may leave.
@@ -47,120 +43,57 @@ impl Prover {
 
     /// How `position` breaks the induction step. `None` if it does not, or if the budget ends first.
     pub fn explain(&self, formula: &Formula, position: &[u64], budget: &Budget) -> Option<Flaw> {
-        let meter = &mut Meter::new(budget);
-        if let Kind::Heap(rules) = &self.game.kind {
-            return self.heaps(rules, meter).ok()?.explain(formula, position);
+        match &self.game.rules(&self.family) {
+            Rules::Heap(rules) => self.heaps(rules, budget).ok()?.explain(formula, position),
+            Rules::Vector(rules) => {
+                let place = rules.places.map(|_| position[0] as usize);
+                let turn = Turn { rules, convention: self.game.convention, region: formula, place };
+                vectors::explain(&turn, position, &mut Pulse::searching(budget)).ok()?
+            }
         }
-        let place = self.game.token_places().map(|_| position[0] as usize);
-        self.turn(&self.game.moves(&self.family), place, formula).explain(position, meter).ok()?
     }
 
-    fn heaps(&self, rules: &HeapRules, meter: &mut Meter) -> Result<&Heaps, Undecided> {
+    fn heaps(&self, rules: &HeapRules, budget: &Budget) -> Result<&Heaps, Undecided> {
         if let Some(heaps) = self.heaps.get() {
             return Ok(heaps);
         }
-        let heaps = Heaps::new(rules, self.game.convention, &self.family, self.periodic, meter)?;
-        Ok(self.heaps.get_or_init(|| heaps))
-    }
-
-    fn turn<'a>(&self, moves: &'a [Move], place: Option<usize>, region: &'a Formula) -> Turn<'a> {
-        Turn { moves, convention: self.game.convention, place, region }
+        let options = heap_options(rules, &self.family, self.periodic, budget)?;
+        Ok(self.heaps.get_or_init(|| Heaps { options, convention: self.game.convention }))
     }
 
     fn decide(&self, formula: &Formula, budget: &Budget) -> Result<Verdict, Undecided> {
-        let meter = &mut Meter::new(budget);
-        meter.pay()?;
+        budget.spend(0)?;
+        let (family, periodic, formula) = (self.family.clone(), self.periodic, formula.clone());
+        let (weights, ranking, quotients, witnesses, proofs) = Default::default();
+        let mut certificate = Certificate { family, periodic, formula, weights, ranking, quotients, witnesses, proofs };
         let sizes = sizes(&self.game, &self.family);
-        let mut weights = Vec::new();
-        let parts = if let Kind::Heap(rules) = &self.game.kind {
-            heap_parts(self.heaps(rules, meter)?, &Classes::of(formula, &sizes), budget)
-        } else if self.periodic.is_some() || self.game.closure(&self.family) != self.family {
-            return Err(Undecided::OutsideFamily);
-        } else {
-            let moves = self.game.moves(&self.family);
-            let places = self.game.token_places().map_or(vec![None], |vertices| (0..vertices).map(Some).collect());
-            if self.game.token_places().is_none() {
-                weights = descending_weights(&moves, sizes.len(), meter)?;
+        let answers = match self.game.rules(&self.family) {
+            Rules::Heap(rules) => self.heaps(rules, budget)?.answers(&certificate.formula, &sizes, budget)?,
+            Rules::Vector(_) if periodic.is_some() || !self.game.is_closed(&self.family) => {
+                return Err(Undecided::OutsideFamily);
             }
-            let sides = places.into_iter().cartesian_product([true, false]).collect_vec();
-            let part = |(place, is_p)| vector_part(&self.turn(&moves, place, formula), is_p, &sizes, budget);
-            sides.into_par_iter().map(part).collect()
-        };
-
-        let (mut proofs, mut witnesses, mut points, mut undecided) = (Vec::new(), Vec::new(), Vec::new(), None);
-        for part in parts {
-            match part {
-                Ok((Answer::Empty(proof), needed)) => {
-                    proofs.push(proof);
-                    witnesses.extend(needed);
+            Rules::Vector(rules) => {
+                if rules.places.is_none() {
+                    let weights = weights::falling_weights(&weights::losses(&rules), rules.variables, budget)?;
+                    certificate.weights = weights.unwrap_or_default();
                 }
-                Ok((Answer::Points(found), _)) => points.extend(found),
-                // Which of the other parts finished first is a matter of chance, so their answers are not used.
-                Err(stopped @ Undecided::Stopped(_)) => return Err(stopped),
+                if !lowers_weights(&rules, &certificate.weights) {
+                    return Err(Undecided::MayNotEnd);
+                }
+                vectors::answers(&rules, self.game.convention, &mut certificate, budget)?
+            }
+        };
+        let (mut points, mut undecided) = (Vec::new(), None);
+        for answer in answers {
+            match answer {
+                Ok(Answer::Empty(proof)) => certificate.proofs.push(proof),
+                Ok(Answer::Points(found)) => points.extend(found),
                 Err(reason) => undecided = undecided.or(Some(reason)),
             }
         }
         if !points.is_empty() {
             return Ok(Verdict::Refuted(smallest_first(points, &sizes)));
         }
-        let (family, periodic, formula) = (self.family.clone(), self.periodic, formula.clone());
-        undecided.map_or(
-            Ok(Verdict::Proved(Certificate {
-                family,
-                periodic,
-                formula,
-                weights,
-                ranking: Vec::new(),
-                quotients: Vec::new(),
-                witnesses,
-                proofs,
-            })),
-            Err,
-        )
+        undecided.map_or(Ok(Verdict::Proved(certificate)), Err)
     }
-}
-
-/// What one more of each variable adds to the size of a position.
-pub fn sizes(game: &Game, family: &Family) -> Vec<u64> {
-    let size = |&member: &u32| if matches!(game.kind, Kind::Heap(_)) { member.into() } else { 1 };
-    game.token_places().map(|_| 0).into_iter().chain(family.members().iter().map(size)).collect()
-}
-
-fn heap_parts(heaps: &Heaps, classes: &Classes, budget: &Budget) -> Vec<Part> {
-    let part = |goal| {
-        let meter = &mut Meter::new(budget);
-        let answer = match classes.query(goal).answer(meter)? {
-            Answer::Points(totals) => confirmed(heaps.positions(classes, &totals, meter)?)?,
-            empty => empty,
-        };
-        Ok((answer, Vec::new()))
-    };
-    heaps.goals(classes).into_par_iter().map(part).collect()
-}
-
-fn vector_part(turn: &Turn, is_p: bool, sizes: &[u64], budget: &Budget) -> Part {
-    let meter = &mut Meter::new(budget);
-    let goal = if is_p { turn.wrongly_p(sizes.len()) } else { Goal::All(turn.wrongly_n()) };
-    let query = Query { region: turn.region, sizes, amounts: if is_p { turn.most_amounts() } else { 0 }, goal };
-    let mut witnesses = Witnesses { turn, found: Vec::new() };
-    let answer = match turn.most_amounts() {
-        0 if turn.place.is_none() => query.answer(meter)?,
-        _ => clauses::answer(&query, (!is_p).then_some(&mut witnesses), meter)?,
-    };
-    let Answer::Points(points) = answer else { return Ok((answer, witnesses.found)) };
-    let mut positions = Vec::new();
-    for mut position in points {
-        if let Some(vertex) = turn.place {
-            position[0] = vertex as u64;
-        }
-        if turn.explain(&position, meter)?.is_some() {
-            positions.push(position);
-        }
-    }
-    Ok((confirmed(positions)?, Vec::new()))
-}
-
-/// The positions that passed their recheck. Only one whose option overflows can fail it.
-fn confirmed(positions: Vec<Vec<u64>>) -> Result<Answer, Undecided> {
-    if positions.is_empty() { Err(Undecided::FarCounterexample) } else { Ok(Answer::Points(positions)) }
 }

@@ -1,7 +1,7 @@
-//! What the prover can answer, and the meter that makes it stop.
+//! What the prover can answer.
 
-use nimstrata_check::Certificate;
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_check::{Certificate, Rejection};
+use nimstrata_core::budget::Stop;
 
 /// The prover's answer. A proof counts only once the checker has accepted it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,14 +11,6 @@ pub enum Verdict<T = Certificate> {
     /// These positions, of which there is at least one, break the statement. The smallest that was found is first.
     Refuted(Vec<Vec<u64>>),
     /// Neither a proof nor a counterexample was found.
-    Undecided(Undecided),
-}
-
-/// Whether a formula holds anywhere.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Search {
-    Found(Vec<u64>),
-    Empty,
     Undecided(Undecided),
 }
 
@@ -35,7 +27,6 @@ pub enum Flaw {
 
 /// Why the prover has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Undecided {
     /// The budget ended the attempt.
     #[error(transparent)]
@@ -57,33 +48,19 @@ pub enum Undecided {
     TooManyCases,
 }
 
-/// Counts work, and charges it to a budget in batches.
-pub struct Meter<'a> {
-    budget: &'a Budget,
-    unpaid: u64,
-    pub spent: u64,
-    /// The search gives up when it has spent this much.
-    pub limit: u64,
+/// The prover builds on the checker's encodings, and so can meet their limits.
+impl From<Rejection> for Undecided {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Stopped(stop) => Self::Stopped(stop),
+            Rejection::NotClosed(_) | Rejection::NotCovered | Rejection::BadPeriod => Self::OutsideFamily,
+            Rejection::MayNotEnd => Self::MayNotEnd,
+            _ => Self::TooLarge,
+        }
+    }
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, unpaid: 0, spent: 0, limit: u64::MAX }
-    }
-
-    pub fn budget(&self) -> &'a Budget {
-        self.budget
-    }
-
-    #[inline]
-    pub fn spend(&mut self, units: usize) -> Result<(), Undecided> {
-        self.unpaid += units as u64;
-        if self.unpaid < 1 << 11 { Ok(()) } else { self.pay() }
-    }
-
-    pub fn pay(&mut self) -> Result<(), Undecided> {
-        self.spent += self.unpaid;
-        self.budget.spend(std::mem::take(&mut self.unpaid))?;
-        if self.spent > self.limit { Err(Undecided::TooManyCases) } else { Ok(()) }
-    }
+/// Sets a stop apart from other results. Which parts of a job finish before a stop is a matter of chance, so none is used.
+pub(crate) fn unless_stopped<T>(result: Result<T, Undecided>) -> Result<Result<T, Undecided>, Undecided> {
+    if let Err(stopped @ Undecided::Stopped(_)) = result { Err(stopped) } else { Ok(result) }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::{Builder, Formula, Node, NodeId, Test};
 use nimstrata_notation::formula::{Outlined, Tidy};
-use nimstrata_prove::{Search, find_point};
+use nimstrata_prove::find_point;
 
 use super::totals::Totals;
 
@@ -71,11 +71,7 @@ impl Logic<'_> {
 
 /// Whether `formula` holds at no vector of natural numbers.
 pub fn is_empty(formula: &Formula, variables: usize, budget: &Budget) -> Option<bool> {
-    match find_point(formula, variables, budget) {
-        Search::Empty => Some(true),
-        Search::Found(_) => Some(false),
-        Search::Undecided(_) => None,
-    }
+    find_point(formula, variables, budget).ok().map(|point| point.is_none())
 }
 
 fn combine<'a>(

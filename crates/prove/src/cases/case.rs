@@ -1,104 +1,95 @@
-//! Settles one case. The region is opened at an image only when a point shows that the solver is wrong about it.
+//! Settles one case. The region is opened at an image only when a point shows that the learner is wrong about it.
 
 use itertools::Itertools;
-use nimstrata_check::Case;
+use nimstrata_check::cases::Common;
+use nimstrata_check::gates::Literal;
+use nimstrata_check::{Case, Pulse};
 use nimstrata_core::formula::Linear;
 
-use super::Problem;
-use super::gates::{Gates, Remainder};
-use super::solver::{Ending, Literal};
-use super::theory::Theory;
-use crate::Undecided;
-use crate::evaluate::Evaluator;
+use super::bounds::{Bounds, add_identity};
+use super::choice::is_count;
+use super::points::Points;
+use super::skeleton::Part;
+use crate::learner::{Learner, Progress};
 use crate::query::narrow;
-use crate::verdict::Meter;
+use crate::verdict::Undecided;
 
 const MOST_POINTS: usize = 6;
-/// After this many conflicts the simplex looks for a balance that the solver lacks.
-const SPELL: usize = 100;
+/// After this many conflicts the simplex looks for an identity that the learner lacks.
+const CONFLICTS_BETWEEN_CHECKS: usize = 100;
 
-pub enum Outcome {
-    Empty(Case),
-    Points(Vec<Vec<u64>>),
+/// What all cases of a query have in common.
+pub struct Problem<'a> {
+    pub common: Common<'a>,
+    pub root: Part,
+    pub sizes: &'a [u64],
+    /// It knows the obligation, and the region nowhere.
+    pub learner: Learner<Bounds<'a>>,
 }
 
-struct Attempt<'a> {
-    problem: &'a Problem<'a>,
-    gates: Gates<'a>,
-    /// The literals that the assumptions alone make true.
-    settled: Vec<bool>,
-    opened: Vec<usize>,
-}
-
-/// Looks for points at which `assumed` holds, and none of the lists in `excluded`.
-pub fn settle(
-    problem: &Problem,
-    assumed: Vec<Literal>,
-    excluded: &[Vec<Literal>],
-    meter: &mut Meter,
-) -> Result<Outcome, Undecided> {
-    meter.pay()?;
-    let (gates, settled) = problem.assuming(&assumed);
-    let mut attempt = Attempt { problem, gates, settled, opened: Vec::new() };
-    for case in excluded {
-        attempt.gates.solver.give(&case.iter().map(|literal| literal ^ 1).collect_vec());
+impl<'a> Problem<'a> {
+    /// A learner that has been told `assumed`, and the value that this gives each shared literal.
+    pub fn assuming(&self, assumed: &[Literal]) -> (Learner<Bounds<'a>>, impl Fn(Literal) -> Option<bool> + use<>) {
+        let mut learner = self.learner.clone();
+        assumed.iter().for_each(|&literal| learner.give(&[literal]));
+        let shared = 0..2 * self.common.scales.propositions as Literal;
+        let settled = shared.map(|literal| learner.trail.value(literal)).collect_vec();
+        (learner, move |literal: Literal| settled[literal as usize])
     }
-    let points = attempt.points(meter)?;
-    if !points.is_empty() {
-        return Ok(Outcome::Points(points));
-    }
-    let (balances, clauses) = attempt.gates.solver.proof();
-    Ok(Outcome::Empty(Case { assumed, opened: attempt.opened, balances, clauses }))
-}
 
-impl Attempt<'_> {
-    fn points(&mut self, meter: &mut Meter) -> Result<Vec<Vec<u64>>, Undecided> {
-        let Problem { query, scales, skeleton, .. } = self.problem;
-        if self.gates.solver.is_contradictory() {
-            return Ok(Vec::new());
+    /// The proof that `assumed` holds nowhere outside the `excluded` cases, or else points at which it does.
+    pub fn settle(
+        &self,
+        assumed: &[Literal],
+        excluded: &[Vec<Literal>],
+        pulse: &mut Pulse,
+    ) -> Result<Result<Case, Vec<Vec<u64>>>, Undecided> {
+        pulse.budget.spend(16 + self.common.gates.propositions as u64 / 16)?;
+        let (common, scales, region) = (&self.common, self.common.scales, &self.common.obligation.region);
+        let (mut learner, settled) = self.assuming(assumed);
+        excluded.iter().for_each(|case| learner.give(&case.iter().map(|literal| literal ^ 1).collect_vec()));
+        for scale in (self.sizes.len()..scales.scales.len()).filter(|&scale| is_count(&scales.scales[scale].form)) {
+            for sign in [1, -1].into_iter().filter(|_| !learner.is_contradictory).collect_vec() {
+                add_identity(&mut learner, Linear::from_terms([(scale, sign)]), pulse)?;
+            }
         }
-        for scale in (scales.variables..scales.scales.len()).filter(|&scale| scales.is_count(scale)) {
-            [1, -1].into_iter().try_for_each(|sign| self.gates.solver.balance(Linear::from_terms([(scale, sign)])))?;
-        }
-        let (mut theory, mut region, mut points) = (Theory::new(scales), Evaluator::new(query.region), Vec::new());
+        let (mut gates, mut finder) = (common.gates.clone(), Points::new(scales));
+        let (mut points, mut opened) = (Vec::new(), Vec::new());
         while points.len() < MOST_POINTS {
-            let solver = &mut self.gates.solver;
-            let ending = solver.search(SPELL, meter)?;
-            if ending == Ending::Contradiction {
+            let progress = learner.search(&[], CONFLICTS_BETWEEN_CHECKS, pulse)?;
+            if progress == Progress::Contradiction {
                 break;
             }
-            if !theory.is_feasible(solver, meter)? || ending == Ending::Paused {
+            if !finder.is_feasible(&mut learner, pulse)? || progress == Progress::Paused {
                 continue;
             }
-            let Some(point) = theory.point(solver, meter)? else { continue };
+            let Some(point) = finder.point(&mut learner, pulse)? else { continue };
             let point = narrow(&point).ok_or(Undecided::FarCounterexample)?.into_iter().map(i128::from).collect_vec();
-            let mut wrong = Vec::new();
-            skeleton.mistakes(&skeleton.root, solver, &point, &mut region, &mut wrong);
-            let remainders = wrong.into_iter().unique().map(|leaf| (leaf, self.remainder(leaf)));
-            if let Some((leaf, remainder)) = remainders.min_by_key(|(_, remainder)| remainder.nodes.len()) {
-                meter.spend(query.region.nodes().len() / 4)?;
-                self.open(leaf, &remainder);
+            let wrong = self.root.mistakes(&learner.trail, &point, region).into_iter().unique();
+            let rests: Vec<_> = wrong
+                .map(|image| common.remainder(&common.images[image].0, &settled).map(|rest| (image, rest)))
+                .try_collect()?;
+            pulse.tick(2 * rests.len() * region.nodes().len())?;
+            if let Some((image, rest)) = rests.into_iter().min_by_key(|(_, rest)| rest.nodes.len()) {
+                common.open(image, &rest, &mut gates)?;
+                learner.grow(gates.propositions);
+                for clause in gates.clauses.drain(..) {
+                    learner.give(&clause);
+                    clause.into_iter().for_each(|literal| learner.must_decide(literal));
+                }
+                opened.push(image);
                 continue;
             }
             // The next point must lack some variable of this one, or it would teach much the same.
-            let lacks = point.iter().positions(|&count| count > 0).map(|variable| scales.at_most(2 * variable, 0));
-            self.gates.solver.give(&lacks.collect_vec());
-            points.push(skeleton.shrink(point, query.sizes, &mut region, meter)?);
+            let lacks = point.iter().positions(|&count| count > 0).map(|variable| scales.implied_by(2 * variable, 0));
+            learner.give(&lacks.collect_vec());
+            points.push(self.root.shrink(point, self.sizes, common, pulse)?);
         }
-        Ok(points)
-    }
-
-    fn remainder(&self, leaf: usize) -> Remainder {
-        let Problem { query, scales, skeleton, .. } = self.problem;
-        Remainder::new(query.region, scales, &skeleton.leaves[leaf].shift, &self.settled)
-    }
-
-    fn open(&mut self, number: usize, remainder: &Remainder) {
-        let Problem { query, scales, skeleton, .. } = self.problem;
-        let leaf = &skeleton.leaves[number];
-        let inside = self.gates.region(query.region, scales, &leaf.shift, remainder);
-        self.gates.solver.give(&[leaf.inside ^ 1, inside]);
-        self.gates.solver.give(&[leaf.inside, inside ^ 1]);
-        self.opened.push(number);
+        if !points.is_empty() {
+            return Ok(Err(points));
+        }
+        let (used, clauses) = learner.proof();
+        let balances = used.into_iter().map(|rule| learner.theory.combinations[rule as usize].clone()).collect();
+        Ok(Ok(Case { assumed: assumed.to_vec(), opened, balances, clauses }))
     }
 }

@@ -1,28 +1,30 @@
 //! Answers a query whose moves are fixed shifts and whose region has many forms, case by case with clause learning.
 //!
 //! A diagram lists every combination of the values of the forms. A learned clause speaks only of the few that matter.
-//! Each case is one move, or one branch of the region, so its solver sees a small part of the whole.
+//! Each case is one move, or one branch of the region, so its learner sees a small part of the whole.
 
+mod bounds;
 mod case;
-mod gates;
+mod choice;
 mod parity;
-mod scales;
+mod points;
 mod skeleton;
-mod solver;
-mod theory;
 
-use nimstrata_check::Proof;
+use nimstrata_check::balances::Balances;
+use nimstrata_check::cases::{Common, chosen};
+use nimstrata_check::gates::Literal;
+use nimstrata_check::obligation::Image;
+use nimstrata_check::scales::Scales;
+use nimstrata_check::{Proof, Pulse};
 use nimstrata_core::formula::Node;
 use rayon::prelude::*;
 
-use super::Undecided;
-use super::query::{Answer, Image, Query, smallest_first};
-use super::verdict::Meter;
-use case::Outcome;
-use gates::{Gates, Remainder, chosen};
-use scales::Scales;
-use skeleton::Skeleton;
-use solver::Literal;
+use crate::learner::Learner;
+use crate::query::{Answer, Query, smallest_first};
+use crate::verdict::Undecided;
+use bounds::Bounds;
+use case::Problem;
+use skeleton::Part;
 
 /// With fewer forms than this, a diagram is as quick and its proof is far shorter.
 const MANY_FORMS: usize = 11;
@@ -34,80 +36,74 @@ const MOST_CASES: usize = 1000;
 const BATCH: usize = 64;
 const ENOUGH_POINTS: usize = 400;
 
-pub fn suits(query: &Query) -> bool {
-    query.region.opposing_forms().len() >= MANY_FORMS
+pub fn suits(query: Query) -> bool {
+    query.obligation.region.opposing_forms().len() >= MANY_FORMS
 }
 
-/// What all cases of a query have in common.
-struct Problem<'a> {
-    query: &'a Query<'a>,
-    scales: &'a Scales,
-    skeleton: Skeleton,
-    gates: Gates<'a>,
-}
+pub fn answer(Query { obligation, sizes }: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
+    let (forms, parities) = choice::propositions(obligation, pulse)?;
+    let scales = Scales::new(sizes.len(), &forms, &parities)?;
+    let mut common = Common::new(obligation, &scales, pulse)?;
+    let root = Part::new(&obligation.condition, &mut common, pulse)?;
+    let identities = Balances::new(&scales);
+    let mut learner = Learner::new(Bounds { identities, combinations: Vec::new(), forced: Vec::new() });
+    learner.grow(common.gates.propositions);
+    common.gates.clauses.drain(..).for_each(|clause| learner.give(&clause));
+    let odd = (0..sizes.len()).map(|variable| points::odd(&scales, variable));
+    odd.chain(root.literals()).for_each(|literal| learner.must_decide(literal));
+    let problem = Problem { common, root, sizes, learner };
 
-pub fn answer(query: &Query, meter: &mut Meter) -> Result<Answer, Undecided> {
-    let scales = Scales::new(query, meter)?;
-    let mut gates = Gates::new(&scales);
-    let problem = Problem { query, scales: &scales, skeleton: Skeleton::new(&query.goal, &scales, &mut gates)?, gates };
-    let mut assumptions = problem.skeleton.root.alternatives();
+    let mut assumptions = problem.root.alternatives();
     if assumptions.len() == 1 {
         assumptions.clear();
-        problem.divide(Vec::new(), &mut assumptions, meter)?;
+        divide(&problem, Vec::new(), &mut assumptions, pulse)?;
     }
-    let (budget, mut cases, mut points) = (meter.budget(), Vec::new(), Vec::new());
-    let settle = |assumed: &Vec<Literal>| case::settle(&problem, assumed.clone(), &[], &mut Meter::new(budget));
+    let (budget, mut cases, mut points) = (pulse.budget, Vec::new(), Vec::new());
+    let settle = |assumed: &Vec<Literal>| problem.settle(assumed, &[], &mut Pulse::searching(budget));
     let batches = assumptions.chunks(BATCH).map(|batch| batch.par_iter().with_max_len(1).map(settle).collect());
-    let rest = std::iter::once_with(|| vec![case::settle(&problem, Vec::new(), &assumptions, meter)]);
-    for outcome in batches.chain(rest).flat_map(Vec::into_iter) {
-        match outcome? {
-            Outcome::Empty(case) => cases.push(case),
-            Outcome::Points(found) => points.extend(found),
+    let rest = std::iter::once_with(|| vec![problem.settle(&[], &assumptions, pulse)]);
+    for settled in batches.chain(rest).flat_map(Vec::into_iter) {
+        match settled? {
+            Ok(case) => cases.push(case),
+            Err(found) => points.extend(found),
         }
         if points.len() >= ENOUGH_POINTS {
             break;
         }
     }
     if !points.is_empty() {
-        return Ok(Answer::Points(smallest_first(points, query.sizes)));
+        return Ok(Answer::Points(smallest_first(points, sizes)));
     }
-    Ok(Answer::Empty(Proof::Cases { scales: scales.scales.clone(), parities: scales.parities.clone(), cases }))
+    Ok(Answer::Empty(Proof::Cases { scales: forms, parities, cases }))
 }
 
-impl<'a> Problem<'a> {
-    /// A solver that has been told `assumed`, and which literals of the scales it then holds true.
-    fn assuming(&self, assumed: &[Literal]) -> (Gates<'a>, Vec<bool>) {
-        let mut gates = self.gates.clone();
-        assumed.iter().for_each(|&literal| gates.solver.give(&[literal]));
-        let settled = (0..2 * self.scales.propositions()).map(|literal| gates.solver.holds(literal as Literal));
-        let settled = settled.collect();
-        (gates, settled)
+/// Follows the branches at the top of the region, until a small part or one that does not branch is left.
+fn divide(
+    problem: &Problem,
+    assumed: Vec<Literal>,
+    cases: &mut Vec<Vec<Literal>>,
+    pulse: &mut Pulse,
+) -> Result<(), Undecided> {
+    let common = &problem.common;
+    let (nodes, here) = (common.obligation.region.nodes(), common.scales.shift(&Image::new())?);
+    pulse.tick(2 * nodes.len())?;
+    let (learner, settled) = problem.assuming(&assumed);
+    if learner.is_contradictory {
+        return Ok(());
     }
-
-    /// Follows the branches at the top of the region, until a small part or one that does not branch is left.
-    fn divide(&self, assumed: Vec<Literal>, cases: &mut Vec<Vec<Literal>>, meter: &mut Meter) -> Result<(), Undecided> {
-        let (region, here) = (self.query.region, self.scales.shift(&Image::new())?);
-        meter.spend(region.nodes().len() / 4)?;
-        let (gates, settled) = self.assuming(&assumed);
-        if gates.solver.is_contradictory() {
-            return Ok(());
-        }
-        let remainder = Remainder::new(region, self.scales, &here, &settled);
-        let mut top = region.root();
-        while let Some(branch) = chosen(&region.nodes()[top], &remainder.values) {
-            top = branch;
-        }
-        let is_open = |&literal: &Literal| !settled[literal as usize] && !settled[literal as usize ^ 1];
-        let test = match region.nodes()[top] {
-            Node::If([test, ..]) if remainder.nodes.len() > SMALL_PART && cases.len() < MOST_CASES => {
-                self.scales.literals(test, &here).into_iter().find(is_open)
-            }
-            _ => None,
-        };
-        let Some(test) = test else {
-            cases.push(assumed);
-            return Ok(());
-        };
-        [test, test ^ 1].into_iter().try_for_each(|side| self.divide([&assumed[..], &[side]].concat(), cases, meter))
+    let (remainder, mut top) = (common.remainder(&here, &settled)?, nodes.len() - 1);
+    while let Some(branch) = chosen(&nodes[top], &remainder.values) {
+        top = branch[0];
     }
+    let test = match nodes[top] {
+        Node::If([test, ..]) if remainder.nodes.len() > SMALL_PART && cases.len() < MOST_CASES => {
+            common.atom(test, &here)?.into_iter().find(|&literal| settled(literal).is_none())
+        }
+        _ => None,
+    };
+    let Some(test) = test else {
+        cases.push(assumed);
+        return Ok(());
+    };
+    [test, test ^ 1].into_iter().try_for_each(|side| divide(problem, [&assumed[..], &[side]].concat(), cases, pulse))
 }

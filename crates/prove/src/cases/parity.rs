@@ -1,21 +1,16 @@
 //! Chooses the parities to name, so that each follows from those of the variables by sums of two.
 
-use hashbrown::HashMap;
 use itertools::Itertools;
-use nimstrata_core::formula::Linear;
+use nimstrata_check::Pulse;
 
-use crate::Undecided;
-use crate::verdict::Meter;
+use crate::query::place;
+use crate::verdict::Undecided;
 
 /// The variables whose sum has the parity of some form, in rising order.
 pub type Support = Vec<usize>;
 
 /// Two forms whose parities differ in no more variables than this are tied to each other directly.
 const NEAR: usize = 2;
-
-pub fn support(form: &Linear) -> Support {
-    form.terms().filter(|(_, coefficient)| *coefficient % 2 != 0).map(|(variable, _)| variable).collect()
-}
 
 fn sum(left: &[usize], right: &[usize]) -> Support {
     left.iter()
@@ -26,19 +21,11 @@ fn sum(left: &[usize], right: &[usize]) -> Support {
         .collect()
 }
 
-/// The number of `support` in `named`, which gains it if need be.
-pub fn place(named: &mut Vec<Support>, support: Support) -> usize {
-    named.iter().position(|other| *other == support).unwrap_or_else(|| {
-        named.push(support);
-        named.len() - 1
-    })
-}
-
 /// Adds `wanted` to `named`, which starts with the variables, and then a chain of single steps that leads to each.
 pub fn connect(
     named: &mut Vec<Support>,
     wanted: impl Iterator<Item = Support>,
-    meter: &mut Meter,
+    pulse: &mut Pulse,
 ) -> Result<(), Undecided> {
     for support in wanted {
         place(named, support);
@@ -49,7 +36,7 @@ pub fn connect(
     let mut waiting = near.chain(sums.iter().cloned()).collect_vec();
     let mut reached = vec![Support::new()];
     loop {
-        meter.spend(waiting.len() * reached.len() / 4)?;
+        pulse.tick(2 * waiting.len() * reached.len())?;
         let gaps = waiting.iter().enumerate().cartesian_product(&reached);
         let nearest = gaps.map(|((index, to), from)| (sum(from, to), index, from)).min_by_key(|(gap, ..)| gap.len());
         let Some((gap, index, from)) = nearest else { return Ok(()) };
@@ -61,16 +48,4 @@ pub fn connect(
         }
         waiting.swap_remove(index);
     }
-}
-
-/// The triples of parities that add up to nothing.
-pub fn triples(named: &[Support]) -> Vec<[usize; 3]> {
-    let numbers: HashMap<&Support, usize> = named.iter().zip(0..).collect();
-    let third = |[first, second]: [usize; 2]| {
-        numbers
-            .get(&sum(&named[first], &named[second]))
-            .filter(|&&third| third > second)
-            .map(|&third| [first, second, third])
-    };
-    (0..named.len()).array_combinations().filter_map(third).collect()
 }

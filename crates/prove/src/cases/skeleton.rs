@@ -1,120 +1,62 @@
-//! The goal with one proposition in the place of the region at each image.
+//! The obligation as a tree, with the literal of each part, ready to be evaluated at points.
 
-use dashu_int::IBig;
-use hashbrown::HashMap;
 use itertools::Itertools;
+use nimstrata_check::Pulse;
+use nimstrata_check::cases::Common;
+use nimstrata_check::gates::Literal;
+use nimstrata_check::obligation::Condition;
+use nimstrata_core::formula::Formula;
 
-use super::gates::Gates;
-use super::scales::{Scales, Shift};
-use super::solver::{Literal, Solver};
-use crate::Undecided;
-use crate::evaluate::Evaluator;
-use crate::query::{Goal, Image};
-use crate::verdict::Meter;
+use crate::learner::Trail;
+use crate::verdict::Undecided;
 
-/// A part of the goal, and the literal that says that it holds.
+/// A part of the obligation, and the literal that says that it holds.
 pub struct Part {
-    pub literal: Literal,
+    literal: Literal,
     shape: Shape,
 }
 
 enum Shape {
-    /// The number of an image, and whether it is to be in the region.
-    Lands(usize, bool),
-    /// A form, and the least that it may be.
-    Holds(Vec<(usize, i128)>, i128),
+    /// The number of an image, what it adds to each variable, and whether it is to be in the region.
+    Lands(usize, Vec<i64>, bool),
+    /// The terms and the constant of a sum that is at least 0.
+    NonNegative(Vec<(usize, i128)>, i128),
     All(Vec<Part>),
     Any(Vec<Part>),
 }
 
-/// An image, and the literal that says that it is in the region.
-pub struct Leaf {
-    pub shift: Shift,
-    pub inside: Literal,
-}
-
-pub struct Skeleton {
-    pub root: Part,
-    pub leaves: Vec<Leaf>,
-}
-
-impl Skeleton {
-    /// Gives `goal` to the solver of `gates`.
-    pub fn new(goal: &Goal, scales: &Scales, gates: &mut Gates) -> Result<Self, Undecided> {
-        let mut builder = Builder { scales, gates, numbers: HashMap::new(), leaves: Vec::new() };
-        let root = builder.part(goal)?;
-        builder.gates.solver.give(&[root.literal]);
-        Ok(Self { root, leaves: builder.leaves })
-    }
-
-    /// Whether `part` holds at `point`.
-    pub fn holds(&self, part: &Part, point: &[i128], region: &mut Evaluator) -> bool {
-        match &part.shape {
-            &Shape::Lands(leaf, inside) => {
-                let moved = point.iter().zip(&self.leaves[leaf].shift.variables);
-                region.holds(&moved.map(|(count, &change)| count + i128::from(change)).collect_vec()) == inside
-            }
-            Shape::Holds(terms, least) => terms.iter().map(|&(at, factor)| point[at] * factor).sum::<i128>() >= *least,
-            Shape::All(parts) => parts.iter().all(|part| self.holds(part, point, region)),
-            Shape::Any(parts) => parts.iter().any(|part| self.holds(part, point, region)),
-        }
-    }
-
-    /// Adds to `wrong` the leaves on which `solver` relies for `part`, and which fail at `point`.
-    pub fn mistakes(
-        &self,
-        part: &Part,
-        solver: &Solver,
-        point: &[i128],
-        region: &mut Evaluator,
-        wrong: &mut Vec<usize>,
-    ) {
-        match &part.shape {
-            Shape::All(parts) => parts.iter().for_each(|part| self.mistakes(part, solver, point, region, wrong)),
-            _ if self.holds(part, point, region) => {}
-            Shape::Any(parts) => {
-                let believed = parts.iter().filter(|part| solver.holds(part.literal));
-                if let Some(part) = believed.min_by_key(|part| solver.place(part.literal)) {
-                    self.mistakes(part, solver, point, region, wrong);
-                }
-            }
-            Shape::Lands(leaf, _) => wrong.push(*leaf),
-            Shape::Holds(..) => {}
-        }
-    }
-
-    /// Lowers the variables of `point`, or trades them for smaller ones, for as long as it meets the goal.
-    pub fn shrink(
-        &self,
-        mut point: Vec<i128>,
-        sizes: &[u64],
-        region: &mut Evaluator,
-        meter: &mut Meter,
-    ) -> Result<Vec<u64>, Undecided> {
-        let variables = (0..point.len()).sorted_by_key(|&variable| sizes[variable]).rev().collect_vec();
-        let mut improved = true;
-        while std::mem::take(&mut improved) {
-            for (rank, &large) in variables.iter().enumerate() {
-                let partners = variables[rank..].iter().flat_map(|&other| [(other, -1), (other, 1)]);
-                for (other, change) in [(large, 0)].into_iter().chain(partners).filter(|&step| step != (large, 1)) {
-                    while point[large] > 0 {
-                        let mut smaller = point.clone();
-                        smaller[large] -= 1;
-                        smaller[other] += change;
-                        meter.spend(self.leaves.len() / 4 + 1)?;
-                        if smaller[other] < 0 || !self.holds(&self.root, &smaller, region) {
-                            break;
-                        }
-                        (point, improved) = (smaller, true);
-                    }
-                }
-            }
-        }
-        Ok(point.into_iter().map(|count| count as u64).collect())
-    }
-}
-
 impl Part {
+    /// `common` has encoded `condition` already, so this makes no new gate.
+    pub fn new<'a>(condition: &'a Condition, common: &mut Common<'a>, pulse: &mut Pulse) -> Result<Self, Undecided> {
+        let mut each = |parts: &'a [Condition]| -> Result<Vec<_>, _> {
+            parts.iter().map(|part| Self::new(part, common, pulse)).collect()
+        };
+        let literals = |parts: &[Self]| parts.iter().map(|part| part.literal).collect();
+        let (literal, shape) = match condition {
+            Condition::All(parts) => each(parts).map(|all| (common.gates.and(literals(&all)), Shape::All(all)))?,
+            Condition::Any(parts) => each(parts).map(|any| (common.gates.or(literals(&any)), Shape::Any(any)))?,
+            Condition::Region(image, inside) => {
+                let (number, variables) = (common.numbers[image], common.obligation.naturals);
+                let (shift, literal) = &common.images[number];
+                (literal ^ Literal::from(!inside), Shape::Lands(number, shift.0[..variables].to_vec(), *inside))
+            }
+            Condition::NonNegative(inequality) => {
+                let tight = inequality.clone().tightened();
+                let exact = |number| i128::try_from(number).map_err(|_| Undecided::TooLarge);
+                let terms = tight.terms().map(|(at, factor)| exact(factor).map(|factor| (at, factor))).try_collect()?;
+                (common.condition(condition, pulse)?, Shape::NonNegative(terms, exact(&tight.constant)?))
+            }
+            Condition::Holds(..) => return Err(Undecided::TooLarge),
+        };
+        Ok(Self { literal, shape })
+    }
+
+    /// The literals of this part and of all within it, operands first.
+    pub fn literals(&self) -> Vec<Literal> {
+        let (Shape::All(parts) | Shape::Any(parts)) = &self.shape else { return vec![self.literal] };
+        parts.iter().flat_map(Self::literals).chain([self.literal]).collect()
+    }
+
     /// Lists of literals, one of which must hold. A conjunction is taken apart only if that multiplies nothing.
     pub fn alternatives(&self) -> Vec<Vec<Literal>> {
         let is_compound = |part: &&Part| matches!(part.shape, Shape::All(_) | Shape::Any(_));
@@ -126,44 +68,63 @@ impl Part {
             _ => vec![vec![self.literal]],
         }
     }
-}
 
-struct Builder<'a, 'b> {
-    scales: &'a Scales,
-    gates: &'a mut Gates<'b>,
-    numbers: HashMap<&'a Image, usize>,
-    leaves: Vec<Leaf>,
-}
+    fn holds(&self, point: &[i128], region: &Formula) -> bool {
+        match &self.shape {
+            Shape::Lands(_, changes, inside) => {
+                let moved = point.iter().zip(changes).map(|(count, &change)| count + i128::from(change));
+                region.holds(&moved.collect_vec()) == *inside
+            }
+            Shape::NonNegative(terms, constant) => {
+                terms.iter().map(|&(at, factor)| point[at] * factor).sum::<i128>() >= -constant
+            }
+            Shape::All(parts) => parts.iter().all(|part| part.holds(point, region)),
+            Shape::Any(parts) => parts.iter().any(|part| part.holds(point, region)),
+        }
+    }
 
-impl<'a> Builder<'a, '_> {
-    fn part(&mut self, goal: &'a Goal) -> Result<Part, Undecided> {
-        let (literal, shape) = match goal {
-            Goal::Lands { image, inside } => {
-                let number = *self.numbers.entry(image).or_insert(self.leaves.len());
-                if number == self.leaves.len() {
-                    self.leaves.push(Leaf { shift: self.scales.shift(image)?, inside: self.gates.solver.fresh() });
+    /// The images on which `trail` relies for this part, and about which it is wrong at `point`.
+    pub fn mistakes(&self, trail: &Trail, point: &[i128], region: &Formula) -> Vec<usize> {
+        match &self.shape {
+            Shape::All(parts) => parts.iter().flat_map(|part| part.mistakes(trail, point, region)).collect(),
+            _ if self.holds(point, region) => Vec::new(),
+            Shape::Any(parts) => {
+                let believed = parts.iter().filter(|part| trail.holds(part.literal));
+                let first = believed.min_by_key(|part| trail.of(part.literal).place);
+                first.map(|part| part.mistakes(trail, point, region)).unwrap_or_default()
+            }
+            Shape::Lands(image, ..) => vec![*image],
+            Shape::NonNegative(..) => Vec::new(),
+        }
+    }
+
+    /// Lowers the variables of `point`, or trades them for smaller ones, for as long as this part holds.
+    pub fn shrink(
+        &self,
+        mut point: Vec<i128>,
+        sizes: &[u64],
+        common: &Common,
+        pulse: &mut Pulse,
+    ) -> Result<Vec<u64>, Undecided> {
+        let variables = (0..point.len()).sorted_by_key(|&variable| sizes[variable]).rev().collect_vec();
+        let mut improved = true;
+        while std::mem::take(&mut improved) {
+            for (rank, &large) in variables.iter().enumerate() {
+                let partners = variables[rank..].iter().flat_map(|&other| [(other, -1), (other, 1)]);
+                for (other, change) in [(large, 0)].into_iter().chain(partners).filter(|&step| step != (large, 1)) {
+                    while point[large] > 0 {
+                        let mut smaller = point.clone();
+                        smaller[large] -= 1;
+                        smaller[other] += change;
+                        pulse.tick(8 + 2 * common.images.len())?;
+                        if smaller[other] < 0 || !self.holds(&smaller, &common.obligation.region) {
+                            break;
+                        }
+                        (point, improved) = (smaller, true);
+                    }
                 }
-                (self.leaves[number].inside ^ Literal::from(!inside), Shape::Lands(number, *inside))
             }
-            Goal::Holds(number) if number.is_constant() => {
-                let fails = number.constant < IBig::ZERO;
-                (Literal::from(fails), Shape::Holds(Vec::new(), fails.into()))
-            }
-            Goal::Holds(inequality) => {
-                let (side, most) = self.scales.known_ceiling(inequality.clone())?;
-                let exact = |number| i128::try_from(number).map_err(|_| Undecided::TooLarge);
-                let tight = self.scales.inequality((side, most));
-                let terms = tight.terms().map(|(at, factor)| Ok::<_, Undecided>((at, exact(factor)?))).try_collect()?;
-                (self.scales.at_most(side, most), Shape::Holds(terms, -i128::from(most)))
-            }
-            Goal::All(goals) | Goal::Any(goals) => {
-                let parts: Vec<Part> = goals.iter().map(|goal| self.part(goal)).try_collect()?;
-                let is_disjunction = matches!(goal, Goal::Any(_));
-                let literal = self.gates.join(parts.iter().map(|part| part.literal), is_disjunction);
-                (literal, if is_disjunction { Shape::Any(parts) } else { Shape::All(parts) })
-            }
-        };
-        self.gates.solver.must_decide(literal);
-        Ok(Part { literal, shape })
+        }
+        point.into_iter().map(|count| u64::try_from(count).map_err(|_| Undecided::FarCounterexample)).collect()
     }
 }

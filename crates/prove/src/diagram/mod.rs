@@ -7,26 +7,25 @@
 //! Combinations of values that no point has multiply with every form and every move that is applied. So the work is
 //! divided into cases, and each case applies only the moves that it needs.
 
-mod build;
-mod grid;
 mod lemma;
 mod order;
 mod paths;
 mod plan;
-mod store;
+mod space;
 
 use dashu_int::IBig;
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::{Axis, Proof, Tactic};
+use nimstrata_check::axes::{Axes, Level};
+use nimstrata_check::diagram::Diagram;
+use nimstrata_check::sets::{EMPTY, FULL, Set};
+use nimstrata_check::{Proof, Pulse, Tactic, tactics};
 
-use super::Undecided;
-use super::query::{Answer, Query, narrow, smallest_first};
-use super::verdict::Meter;
-use build::Space;
+use crate::query::{Answer, Query, coupled, narrow, smallest_first};
+use crate::verdict::Undecided;
 use lemma::Content;
 use plan::{Cells, Plan, Shape};
-use store::{ALL, Id, NONE, Shift};
+use space::Space;
 
 /// How many paths are tried before the diagram is searched again.
 const PATHS_IN_A_ROUND: usize = 8;
@@ -40,29 +39,36 @@ const ENOUGH_POINTS: usize = 400;
 const MOST_ROUNDS_FOR_SMALLER: usize = 3;
 
 /// Many forms over few variables are far from independent, and are better left to clause learning.
-pub fn suits(query: &Query) -> bool {
-    query.sizes.len() > 9 || query.region.nodes().len() > 2000 || order::forms(query.region).len() <= 12
+pub fn suits(Query { obligation, sizes }: Query) -> bool {
+    sizes.len() > 9 || obligation.region.nodes().len() > 2000 || order::forms(&obligation.region).len() <= 12
 }
 
-pub fn answer(query: &Query, meter: &mut Meter) -> Result<Answer, Undecided> {
-    let (mut space, region) = order::best_space(query, meter)?;
-    let plan = Plan::new(&mut space, &query.goal, region, 0)?;
+pub fn answer(Query { obligation, sizes }: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
+    let axes = order::best_axes(obligation, pulse)?;
+    let grid = Axes::new(obligation, &axes, pulse)?;
+    // The variables pay for most of what a form needs.
+    let cost = |level: &Level| {
+        let cheapest = level.form.terms().map(|(variable, _)| sizes[variable]).min().unwrap_or(0);
+        u128::from(cheapest) * if level.is_variable() { 4 } else { 1 }
+    };
+    let diagram = Diagram::new(&grid, &obligation.region, Pulse::searching(pulse.budget))?;
+    let costs = grid.levels.iter().map(cost).collect();
+    let mut space = Space { diagram, levels: &grid.levels, costs, variables: sizes.len() };
+    let plan = Plan::new(&mut space, &obligation.condition, 0)?;
     let mut sweep =
-        Sweep { space, meter, tactics: Vec::new(), points: Vec::new(), refuted: false, random: Rng::with_seed(0) };
-    sweep.open(ALL, &plan)?;
-    let Sweep { space, tactics, points, refuted, .. } = sweep;
+        Sweep { space, pulse, tactics: Vec::new(), points: Vec::new(), refuted: false, random: Rng::with_seed(0) };
+    sweep.open(FULL, &plan)?;
+    let Sweep { tactics, points, refuted, .. } = sweep;
     if !points.is_empty() {
-        return Ok(Answer::Points(smallest_first(points, query.sizes)));
+        return Ok(Answer::Points(smallest_first(points, sizes)));
     }
-    let axes =
-        space.grid.lines.into_iter().map(|line| Axis { form: line.form, modulus: line.modulus as u32 }).collect();
     if refuted { Err(Undecided::FarCounterexample) } else { Ok(Answer::Empty(Proof::Diagram { axes, tactics })) }
 }
 
 /// Goes through the cases in the order in which the checker will.
 struct Sweep<'a, 'b> {
-    space: Space,
-    meter: &'a mut Meter<'b>,
+    space: Space<'a>,
+    pulse: &'a mut Pulse<'b>,
     tactics: Vec<Tactic>,
     points: Vec<Vec<u64>>,
     refuted: bool,
@@ -71,38 +77,38 @@ struct Sweep<'a, 'b> {
 
 impl Sweep<'_, '_> {
     /// Deals with a case to which nothing of `plan` has been applied.
-    fn open(&mut self, candidates: Id, plan: &Plan) -> Result<(), Undecided> {
+    fn open(&mut self, candidates: Set, plan: &Plan) -> Result<(), Undecided> {
         let parts = match &plan.shape {
-            Shape::All(parts) if self.space.grid.has_forms() => &parts[..],
+            Shape::All(parts) if self.space.has_forms() => &parts[..],
             _ => &[],
         };
         match parts {
             [common, Plan { shape: Shape::Any(choices), .. }] => {
                 self.tactics.push(Tactic::Each);
-                let candidates = common.narrow(&mut self.space, candidates, None, self.meter)?;
-                let choices = choices.iter().filter(|_| candidates != NONE);
+                let candidates = self.space.diagram.satisfying(candidates, common.condition)?;
+                let choices = choices.iter().filter(|_| candidates != EMPTY);
                 self.in_turn(choices, |sweep, choice| sweep.open(candidates, choice))
             }
-            [Plan { shape: Shape::Leaf { .. }, leaves }, _, _, ..] => {
+            [Plan { shape: Shape::Leaf { .. }, leaves, .. }, _, _, ..] => {
                 let left = self.apply_leaves(candidates, plan, &[leaves.start])?;
                 self.divide(left, plan)
             }
             _ => {
                 self.tactics.push(Tactic::Whole);
-                let left = plan.narrow(&mut self.space, candidates, None, self.meter)?;
+                let left = self.space.diagram.satisfying(candidates, plan.condition)?;
                 self.close(left, plan)
             }
         }
     }
 
     /// Makes a case of each remainder that the variables outside all forms leave.
-    fn divide(&mut self, left: Id, plan: &Plan) -> Result<(), Undecided> {
-        if left == NONE {
+    fn divide(&mut self, left: Set, plan: &Plan) -> Result<(), Undecided> {
+        if left == EMPTY {
             return Ok(());
         }
-        let boundary = self.space.grid.first_coupled();
+        let boundary = self.space.variables - coupled(self.space.levels.iter().map(|level| &level.form)).len();
         self.tactics.push(Tactic::Cases(boundary));
-        let cases = self.space.store.divide(left, boundary, self.meter)?;
+        let cases = tactics::parts(&mut self.space.diagram.sets, left, boundary)?;
         self.in_turn(cases, |sweep, case| sweep.close(case, plan))
     }
 
@@ -111,45 +117,48 @@ impl Sweep<'_, '_> {
         cases: impl IntoIterator<Item = T>,
         mut settle: impl FnMut(&mut Self, T) -> Result<(), Undecided>,
     ) -> Result<(), Undecided> {
-        let mark = self.space.store.mark();
+        let mark = self.space.diagram.sets.mark();
         for case in cases {
-            if self.points.len() >= ENOUGH_POINTS && self.meter.spent > ENOUGH_WORK {
+            let spent = self.pulse.spent + self.space.diagram.sets.pulse.spent;
+            if self.points.len() >= ENOUGH_POINTS && spent > ENOUGH_WORK {
                 break;
             }
             settle(self, case)?;
-            self.space.store.release(mark);
+            self.space.diagram.sets.forget_since(mark);
         }
         Ok(())
     }
 
-    fn apply_leaves(&mut self, left: Id, plan: &Plan, leaves: &[usize]) -> Result<Id, Undecided> {
-        self.tactics.push(Tactic::Use(leaves.iter().map(|leaf| leaf - plan.leaves.start).collect()));
-        plan.narrow(&mut self.space, left, Some(leaves), self.meter)
+    fn apply_leaves(&mut self, left: Set, plan: &Plan, leaves: &[usize]) -> Result<Set, Undecided> {
+        let tactic = Tactic::Use(leaves.iter().map(|leaf| leaf - plan.leaves.start).collect());
+        let left = tactics::narrow(&mut self.space.diagram, left, plan.condition, &tactic)?;
+        self.tactics.push(tactic);
+        Ok(left)
     }
 
     /// Narrows `left` until it is empty, or until its cheapest paths hold points that meet the goal.
-    fn close(&mut self, mut left: Id, plan: &Plan) -> Result<(), Undecided> {
-        let has_forms = self.space.grid.has_forms();
+    fn close(&mut self, mut left: Set, plan: &Plan) -> Result<(), Undecided> {
+        let has_forms = self.space.has_forms();
         // With no forms, every path holds a point.
         let (mut rounds_with_points, mut tied) = (usize::from(!has_forms), Vec::new());
-        while left != NONE && rounds_with_points <= MOST_ROUNDS_FOR_SMALLER {
+        while left != EMPTY && rounds_with_points <= MOST_ROUNDS_FOR_SMALLER {
             if self.tactics.len() > MOST_TACTICS {
                 return Err(Undecided::TooManyCases);
             }
             let paths = match rounds_with_points {
                 0 => (0..PATHS_IN_A_ROUND).map(|_| paths::wander(&self.space, left, &mut self.random)).collect(),
-                _ if has_forms => paths::cheapest(&self.space, left, 2 * PATHS_IN_A_ROUND, self.meter)?,
-                _ => paths::cheapest(&self.space, left, ENOUGH_POINTS / 2, self.meter)?,
+                _ if has_forms => paths::cheapest(&self.space, left, 2 * PATHS_IN_A_ROUND, self.pulse)?,
+                _ => paths::cheapest(&self.space, left, ENOUGH_POINTS / 2, self.pulse)?,
             };
             let (before, mut found) = (left, Vec::new());
             for path in paths {
                 if !self.space.has_path(left, &path) {
                     continue;
                 }
-                match lemma::examine(&self.space, left, &path, &tied, self.meter)? {
+                match lemma::examine(&self.space, left, &path, &tied, self.pulse)? {
                     Content::Point(point, cells) => found.push((point, cells)),
                     Content::Empty(lemma) => {
-                        let rest = self.space.apply(left, &lemma, self.meter)?;
+                        let rest = tactics::narrow(&mut self.space.diagram, left, plan.condition, &lemma)?;
                         if let Tactic::Residue(level) = lemma {
                             tied.push(level);
                         }
@@ -168,15 +177,15 @@ impl Sweep<'_, '_> {
     }
 
     /// Keeps the points that meet the goal, and stops at the first that does not, to apply the part that it fails.
-    fn try_points(&mut self, left: &mut Id, plan: &Plan, found: &[(Vec<IBig>, Cells)]) -> Result<bool, Undecided> {
+    fn try_points(&mut self, left: &mut Set, plan: &Plan, found: &[(Vec<IBig>, Cells)]) -> Result<bool, Undecided> {
         let mut met = false;
         for (point, cells) in found {
-            let is_left = |cells: &&Cells| self.space.has_cells(*left, &Shift::default(), cells);
+            let is_left = |cells: &&Cells| self.space.contains(*left, |level| cells[level]);
             if !is_left(&cells) {
                 continue;
             }
             let samples = found.iter().map(|(_, cells)| cells).take(64).filter(is_left).collect_vec();
-            self.meter.spend(plan.leaves.len())?;
+            self.pulse.tick(8 * plan.leaves.len())?;
             match plan.failure(&self.space, cells, &samples) {
                 Some(failure) => {
                     *left = self.apply_leaves(*left, plan, &failure.leaves)?;

@@ -1,17 +1,24 @@
-//! Chooses the axes of a diagram and their order.
+//! Chooses the axes of a diagram: their forms, their order and their moduli.
 
 use dashu_int::IBig;
 use hashbrown::HashMap;
 use itertools::Itertools;
-use nimstrata_core::formula::{Formula, Linear, Node};
+use nimstrata_check::axes::Axes;
+use nimstrata_check::diagram::Diagram;
+use nimstrata_check::obligation::{Condition, Meaning, Obligation, meaning};
+use nimstrata_check::{Axis, Pulse, Rejection};
+use nimstrata_core::budget::Stop;
+use nimstrata_core::formula::{Formula, Linear, Node, Test};
+use num_integer::Integer;
 
-use super::build::Space;
-use super::grid::Grid;
-use super::store::Id;
-use crate::Undecided;
-use crate::query::{Image, Query, Reading, read};
-use crate::verdict::Meter;
+use super::space::reachable;
+use crate::query::coupled;
+use crate::verdict::Undecided;
 
+/// A congruence takes a node for each residue and variable, so larger moduli are left to clause learning.
+const LARGEST_MODULUS: u128 = 256;
+/// Forms carry residues only if this is enough for all their variables.
+const LARGEST_SHARED_MODULUS: u128 = 12;
 /// A sum with positive coefficients that is compared with at most this is counted variable by variable, with no axis.
 const LARGEST_COUNT: u8 = 8;
 
@@ -20,9 +27,9 @@ const FIRST_ALLOWANCE: u64 = 64;
 
 /// The forms, other than single variables, that need an axis of their own.
 pub fn forms(region: &Formula) -> Vec<Linear> {
-    let bounds = region.atoms().flat_map(|atom| match read(atom, &Image::new()) {
-        Reading::Bounds(bounds) => bounds,
-        Reading::Divisible(..) => Vec::new(),
+    let bounds = region.atoms().flat_map(|atom| match meaning((&atom.form).into(), atom.test) {
+        Meaning::Bounds(bounds) => bounds,
+        Meaning::Multiple(..) => Vec::new(),
     });
     let needs_axis = |(form, bound, _): &(Linear, IBig, bool)| {
         let countable = *bound <= LARGEST_COUNT.into() && form.terms().all(|(_, factor)| *factor > IBig::ZERO);
@@ -31,42 +38,60 @@ pub fn forms(region: &Formula) -> Vec<Linear> {
     bounds.map(Linear::threshold).filter(needs_axis).map(|(form, ..)| form).unique().collect()
 }
 
-/// Builds the region in a few orders, with rising allowances of work, and keeps the smallest diagram.
-pub fn best_space(query: &Query, meter: &mut Meter) -> Result<(Space, Id), Undecided> {
-    let orders = orders(query);
-    let mut allowance = FIRST_ALLOWANCE * query.region.nodes().len() as u64 + (1 << 14);
+/// Builds the region in a few orders, with rising allowances of work, and takes the one with the smallest diagram.
+pub fn best_axes(obligation: &Obligation, pulse: &mut Pulse) -> Result<Vec<Axis>, Undecided> {
+    let Obligation { region, naturals, .. } = obligation;
+    let mut orders: Vec<_> = orders(region, *naturals).into_iter().map(|all| with_moduli(all, region)).try_collect()?;
+    let unmoved = Obligation { condition: Condition::All(Vec::new()), ..obligation.clone() };
+    let mut allowance = FIRST_ALLOWANCE * region.nodes().len() as u64 + (1 << 14);
     loop {
-        let mut best: Option<(usize, Space, Id)> = None;
-        for order in &orders {
-            let mut space = Space::new(Grid::new(query, order, meter)?);
-            meter.pay()?;
-            meter.limit = meter.spent + allowance;
-            let built = space.region(query.region, meter);
-            meter.limit = u64::MAX;
-            let region = match built {
-                Err(Undecided::TooManyCases) => continue,
-                built => built?,
-            };
-            let size = space.store.reachable(region).len();
-            if size <= 64 {
-                return Ok((space, region));
+        let mut sizes = Vec::new();
+        for (index, order) in orders.iter().enumerate() {
+            let (axes, mut trial) = (Axes::new(&unmoved, order, pulse)?, Pulse::searching(pulse.budget));
+            trial.allowance = Some(allowance);
+            match Diagram::new(&axes, region, trial) {
+                Err(Rejection::Stopped(Stop::Work)) => pulse.budget.spend(0)?,
+                built => sizes.push((built.map(|built| reachable(&built.sets, built.region).len())?, index)),
             }
-            if best.as_ref().is_none_or(|(smallest, ..)| size < *smallest) {
-                best = Some((size, space, region));
+            if sizes.last().is_some_and(|&(size, _)| size <= 64) {
+                break;
             }
         }
-        match best {
-            Some((_, space, region)) => return Ok((space, region)),
+        match sizes.into_iter().min() {
+            Some((_, index)) => return Ok(orders.swap_remove(index)),
             None if allowance > 1 << 25 => return Err(Undecided::TooManyCases),
             None => allowance *= 8,
         }
     }
 }
 
+/// Gives each variable the modulus that its congruences need. The forms and the variables in them share one if they can,
+/// so that a lemma can tie their residues together.
+fn with_moduli(forms: Vec<Linear>, region: &Formula) -> Result<Vec<Axis>, Undecided> {
+    let mut moduli = vec![1; forms.len()];
+    for atom in region.atoms() {
+        let Test::Congruent { modulus, .. } = atom.test else { continue };
+        for &(variable, _) in atom.form.terms() {
+            let common = u128::from(modulus).lcm(&moduli[variable]);
+            moduli[variable] = Some(common).filter(|&common| common <= LARGEST_MODULUS).ok_or(Undecided::TooLarge)?;
+        }
+    }
+    let coupled = coupled(&forms);
+    let join = |shared: u128, &variable: &usize| {
+        Some(shared.lcm(&moduli[variable])).filter(|&shared| shared <= LARGEST_SHARED_MODULUS)
+    };
+    let shared = coupled.iter().try_fold(1, join);
+    let modulus = |form: &Linear| match form.as_variable() {
+        Some(variable) => shared.filter(|_| coupled.contains(&variable)).unwrap_or(moduli[variable]),
+        None => shared.unwrap_or(1),
+    };
+    Ok(forms.into_iter().map(|form| Axis { modulus: modulus(&form) as u32, form }).collect())
+}
+
 /// The variables as the formula meets them, from the last, and from the first. Those that occur in forms come
 /// after the others, and the forms come last.
-fn orders(query: &Query) -> Vec<Vec<Linear>> {
-    let nodes = query.region.nodes();
+fn orders(region: &Formula, variables: usize) -> Vec<Vec<Linear>> {
+    let nodes = region.nodes();
     let mut depths = vec![0; nodes.len()];
     let mut first_met: HashMap<Linear, usize> = HashMap::new();
     for (id, node) in nodes.iter().enumerate().rev() {
@@ -81,11 +106,11 @@ fn orders(query: &Query) -> Vec<Vec<Linear>> {
     let as_met = |forms: Vec<Linear>| {
         forms.into_iter().sorted_by_key(|form| first_met.get(form).copied().unwrap_or(usize::MAX)).collect_vec()
     };
-    let rising = (0..query.sizes.len()).map(Linear::variable).collect_vec();
+    let rising = (0..variables).map(Linear::variable).collect_vec();
     let falling = rising.iter().rev().cloned().collect_vec();
-    let forms = as_met(forms(query.region));
-    let is_coupled =
-        |alone: &Linear| forms.iter().any(|form| alone.terms().any(|(at, _)| !form.coefficient(at).is_zero()));
+    let forms = as_met(forms(region));
+    let coupled = coupled(&forms);
+    let is_coupled = |alone: &Linear| alone.as_variable().is_some_and(|variable| coupled.contains(&variable));
     let complete = |order: Vec<Linear>| order.into_iter().sorted_by_key(is_coupled).chain(forms.clone()).collect_vec();
     [as_met(falling.clone()), falling, rising].into_iter().map(complete).unique().collect()
 }

@@ -1,101 +1,68 @@
-//! A goal made ready for a grid: narrows diagrams by it, and says why it fails at a point.
+//! A condition made ready for the cells of a diagram, so that it can say quickly why it fails at a point.
 
 use std::ops::Range;
 
 use itertools::Itertools;
+use nimstrata_check::obligation::Condition;
+use nimstrata_check::sets::{FULL, Set};
 
-use super::build::Space;
-use super::store::{ALL, Id, NONE, Shift};
-use crate::Undecided;
-use crate::query::Goal;
-use crate::verdict::Meter;
+use super::space::Space;
+use crate::verdict::Undecided;
 
-pub struct Plan {
-    /// The numbers of its leaves, among those of the whole goal.
+pub struct Plan<'a> {
+    pub condition: &'a Condition,
+    /// The numbers of its leaves, among those of the whole obligation.
     pub leaves: Range<usize>,
-    pub shape: Shape,
+    pub shape: Shape<'a>,
 }
 
-pub enum Shape {
-    /// The shifted point is in the diagram, or outside it.
+pub enum Shape<'a> {
+    /// Once its cells are `moved`, the point is in the set, or outside it.
     Leaf {
-        diagram: Id,
-        shift: Shift,
+        set: Set,
+        moved: Vec<Vec<usize>>,
         inside: bool,
     },
-    All(Vec<Plan>),
-    Any(Vec<Plan>),
+    All(Vec<Plan<'a>>),
+    Any(Vec<Plan<'a>>),
 }
 
-/// The cell of a point on each line.
-pub type Cells = Vec<u16>;
+/// The cell of a point at each level.
+pub type Cells = Vec<usize>;
 
-/// Leaves that are enough to make a goal fail, and one bit for each sample at which they do.
+/// Leaves that are enough to make a condition fail, and one bit for each sample at which they do.
 pub struct Failure {
     pub leaves: Vec<usize>,
-    pub samples: u64,
+    samples: u64,
 }
 
-impl Plan {
-    pub fn new(space: &mut Space, goal: &Goal, region: Id, first_leaf: usize) -> Result<Self, Undecided> {
-        let mut end = first_leaf;
-        let shape = match goal {
-            Goal::Lands { image, inside } => {
-                Shape::Leaf { diagram: region, shift: space.shift(image)?, inside: *inside }
+impl<'a> Plan<'a> {
+    pub fn new(space: &mut Space, condition: &'a Condition, first_leaf: usize) -> Result<Self, Undecided> {
+        let (mut end, diagram) = (first_leaf, &mut space.diagram);
+        let shape = match condition {
+            Condition::Region(image, inside) => {
+                diagram.sets.pulse.tick(8 * space.levels.len())?;
+                Shape::Leaf { set: diagram.region, moved: diagram.moved_cells(image)?, inside: *inside }
             }
-            Goal::Holds(inequality) => {
-                Shape::Leaf { diagram: space.inequality(inequality.clone())?, shift: Shift::default(), inside: true }
-            }
-            Goal::All(parts) | Goal::Any(parts) => {
-                let parts =
-                    parts.iter().map(|part| Self::new(space, part, region, end).inspect(|plan| end = plan.leaves.end));
+            Condition::All(parts) | Condition::Any(parts) => {
+                let parts = parts.iter().map(|part| Self::new(space, part, end).inspect(|plan| end = plan.leaves.end));
                 let parts = parts.try_collect()?;
-                if matches!(goal, Goal::All(_)) { Shape::All(parts) } else { Shape::Any(parts) }
+                if matches!(condition, Condition::All(_)) { Shape::All(parts) } else { Shape::Any(parts) }
             }
+            leaf => Shape::Leaf { set: diagram.satisfying(FULL, leaf)?, moved: Vec::new(), inside: true },
         };
         end += usize::from(matches!(shape, Shape::Leaf { .. }));
-        Ok(Self { leaves: first_leaf..end, shape })
+        Ok(Self { condition, leaves: first_leaf..end, shape })
     }
 
-    /// The `candidates` that meet the goal. If some leaves are `chosen`, the others are taken to be met.
-    pub fn narrow(
-        &self,
-        space: &mut Space,
-        candidates: Id,
-        chosen: Option<&[usize]>,
-        meter: &mut Meter,
-    ) -> Result<Id, Undecided> {
-        if candidates == NONE || chosen.is_some_and(|chosen| self.is_met_without(chosen)) {
-            return Ok(candidates);
-        }
-        match &self.shape {
-            Shape::All(parts) => {
-                parts.iter().try_fold(candidates, |left, part| part.narrow(space, left, chosen, meter))
-            }
-            Shape::Any(parts) => parts.iter().try_fold(NONE, |found, part| {
-                let more = part.narrow(space, candidates, chosen, meter)?;
-                space.store.or(found, more, meter)
-            }),
-            Shape::Leaf { diagram, shift, inside } => {
-                let (yes, no) = if *inside { (candidates, NONE) } else { (NONE, candidates) };
-                space.store.select(shift, [*diagram, yes, no], meter)
-            }
-        }
-    }
-
-    fn is_met_without(&self, chosen: &[usize]) -> bool {
-        match &self.shape {
-            Shape::Leaf { .. } => !chosen.contains(&self.leaves.start),
-            Shape::All(parts) => parts.iter().all(|part| part.is_met_without(chosen)),
-            Shape::Any(parts) => parts.iter().any(|part| part.is_met_without(chosen)),
-        }
-    }
-
-    /// Why the goal fails at `point`, if it does. Of several reasons, this is the one that most `samples` share.
+    /// Why the condition fails at `point`, if it does. Of several reasons, this is the one that most `samples` share.
     pub fn failure(&self, space: &Space, point: &Cells, samples: &[&Cells]) -> Option<Failure> {
         match &self.shape {
-            Shape::Leaf { diagram, shift, inside } => {
-                let fails = |cells: &Cells| space.has_cells(*diagram, shift, cells) != *inside;
+            Shape::Leaf { set, moved, inside } => {
+                let fails = |cells: &Cells| {
+                    let cell = |level: usize| moved.get(level).and_then(|moved| moved.get(cells[level]));
+                    space.contains(*set, |level| *cell(level).unwrap_or(&cells[level])) != *inside
+                };
                 let shared = || samples.iter().fold(0, |bits, sample| bits << 1 | u64::from(fails(sample)));
                 fails(point).then(|| Failure { leaves: vec![self.leaves.start], samples: shared() })
             }
@@ -108,17 +75,5 @@ impl Plan {
                 Some(Failure { leaves: [all.leaves, reason.leaves].concat(), samples: all.samples & reason.samples })
             }),
         }
-    }
-}
-
-impl Space {
-    /// Whether `shift` takes these cells into `diagram`.
-    pub fn has_cells(&self, mut diagram: Id, shift: &Shift, cells: &Cells) -> bool {
-        while diagram > ALL {
-            let level = self.store.level(diagram);
-            let moved = shift.cells.get(level).and_then(|moved| moved.get(usize::from(cells[level])));
-            diagram = self.store.children(diagram)[usize::from(*moved.unwrap_or(&cells[level]))];
-        }
-        diagram == ALL
     }
 }

@@ -2,32 +2,34 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::{self as certificate, Certificate, Clause, Corollary, Proof, Rejection, Scale, check};
+use nimstrata_check::heap_step::Merged;
+use nimstrata_check::heaps::heap_options;
+use nimstrata_check::{self as certificate, Certificate, Clause, Corollary, Proof, Pulse, Rejection, Scale, check};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::{Builder, Formula, Test};
-use nimstrata_core::game::Kind;
+use nimstrata_core::game::Rules;
 
 use super::Case;
 use super::damage::{damaged, garbled};
 use super::known::BEANS_TO_12;
-use super::random::{node, nothing_is_p, small_points, whole_claim};
+use super::random::{node, nothing_is_p, points_of, small_points, whole_claim};
 use super::rejections::{emptiness, linear, sum};
 use crate::cases;
 use crate::heaps::Heaps;
-use crate::query::{Answer, Classes, Goal, Image};
-use crate::verdict::Meter;
+use crate::query::{Answer, Query, firsts};
 
 /// The certificate of a heap game's region by cases, or positions that break the step.
 fn by_cases(case: &Case) -> Result<Certificate, Vec<Vec<u64>>> {
-    let Kind::Heap(rules) = &case.game.kind else { panic!("not a heap game") };
-    let (budget, sizes) = (Budget::unlimited(), case.family.members().iter().map(|&heap| heap.into()).collect_vec());
-    let (meter, classes) = (&mut Meter::new(&budget), Classes::of(&case.formula, &sizes));
-    let heaps = Heaps::new(rules, case.game.convention(), &case.family, None, meter).unwrap();
-    let mut proofs = Vec::new();
-    for goal in heaps.goals(&classes) {
-        match cases::answer(&classes.query(goal), meter).unwrap() {
+    let Rules::Heap(rules) = case.game.rules(&case.family) else { panic!("not a heap game") };
+    let (budget, members) = (Budget::unlimited(), case.family.members());
+    let (pulse, merged) = (&mut Pulse::searching(&budget), Merged::new(&case.formula, members.len()));
+    let sizes = firsts(&merged).into_iter().map(|first| members[first].into()).collect_vec();
+    let options = heap_options(rules, &case.family, None, &budget).unwrap();
+    let (heaps, mut proofs) = (Heaps { options, convention: case.game.convention }, Vec::new());
+    for obligation in &merged.heap_step(&heaps.options, heaps.convention, &budget).unwrap() {
+        match cases::answer(Query { obligation, sizes: &sizes }, pulse).unwrap() {
             Answer::Empty(proof) => proofs.push(proof),
-            Answer::Points(totals) => return Err(heaps.positions(&classes, &totals, meter).unwrap()),
+            Answer::Points(totals) => return Err(heaps.positions(&merged, &totals, pulse).unwrap()),
         }
     }
     let (family, formula) = (case.family.clone(), case.formula.clone());
@@ -84,12 +86,10 @@ fn random_formulas_have_true_points_or_proofs_that_fit_no_formula_with_a_point()
         let parts = [(); 3].map(|()| node(&mut random, &mut builder, variables, 2));
         let root = builder.and(parts);
         let (theorem, formula) = (nothing_is_p(variables), with_parities(&builder.finish(root)));
-        let classes = Classes::of(&formula, &vec![1; variables]);
         let has_point = |formula: &Formula| small_points(variables, 5).any(|point| formula.holds(&point));
-        let proof = match cases::answer(&classes.query(Goal::inside(&Image::new())), &mut Meter::new(&budget)).unwrap()
-        {
+        let proof = match points_of(&formula, variables, cases::answer).unwrap() {
             Answer::Points(points) => {
-                assert!(points.iter().all(|point| formula.holds(&classes.spread(point))), "{formula:?}");
+                assert!(points.iter().all(|point| formula.holds(point)), "{formula:?}");
                 continue;
             }
             Answer::Empty(proof) => Corollary { proof },

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use nimstrata_check::heaps::last_heap_needed;
 use nimstrata_check::{Claim, Corollary, check};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Convention, HeapRules, Pattern, Periodic, Split};
@@ -11,7 +12,7 @@ use nimstrata_notation::game::PositionText;
 
 use super::Case;
 use super::known::{BEANS, BEANS_TO_12, beans};
-use crate::{Prover, Search, Verdict, agreement, find_point, last_heap_needed, reduction};
+use crate::{Prover, Verdict, agreement, find_point, reduction};
 
 #[test]
 fn later_heaps_have_the_options_of_earlier_ones() {
@@ -93,6 +94,6 @@ fn heaps_are_counted_alike_only_if_no_form_tells_them_apart() {
 #[test]
 fn points_are_integers() {
     let search = |formula: &str| find_point(&beans(formula).formula, 4, &Budget::unlimited());
-    assert_eq!(search("3 n1 = 5 n2 + 1"), Search::Found(vec![2, 1, 0, 0]));
-    assert_eq!(search("n1 = 2 n2 and n1 = 2 n3 + 1"), Search::Empty);
+    assert_eq!(search("3 n1 = 5 n2 + 1"), Ok(Some(vec![2, 1, 0, 0])));
+    assert_eq!(search("n1 = 2 n2 and n1 = 2 n3 + 1"), Ok(None));
 }

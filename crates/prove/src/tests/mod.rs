@@ -3,6 +3,7 @@
 mod cases;
 mod consequences;
 mod damage;
+mod ending;
 mod known;
 mod random;
 mod rejections;

@@ -2,15 +2,15 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::{Claim, Corollary, Theorem};
+use nimstrata_check::heap_step::Merged;
+use nimstrata_check::{Claim, Corollary, Pulse, Theorem};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::{Builder, Form, Formula, NodeId, Test};
 use nimstrata_core::game::{Convention, Split};
 use nimstrata_notation::formula::ShowFormula;
 
 use super::Case;
-use crate::query::{Answer, Classes, Goal, Image, Query};
-use crate::verdict::Meter;
+use crate::query::{Answer, Query, firsts};
 use crate::{Prover, Undecided, Verdict, clauses, diagram};
 
 pub fn node(random: &mut Rng, builder: &mut Builder, variables: usize, depth: u32) -> NodeId {
@@ -46,8 +46,22 @@ pub fn small_points(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64
     (0..variables).map(|_| 0..side).multi_cartesian_product()
 }
 
-type Method = fn(&Query, &mut Meter) -> Result<Answer, Undecided>;
-pub const METHODS: [Method; 2] = [diagram::answer, |query, meter| clauses::answer(query, None, meter)];
+type Method = fn(Query, &mut Pulse) -> Result<Answer, Undecided>;
+pub const METHODS: [Method; 2] = [diagram::answer, clauses::answer];
+
+/// Points of `formula` that `method` finds, or its proof that there is none.
+pub fn points_of(formula: &Formula, variables: usize, method: Method) -> Result<Answer, Undecided> {
+    let merged = Merged::new(formula, variables);
+    let query = Query { obligation: &merged.emptiness(), sizes: &vec![1; merged.classes] };
+    let mut answer = method(query, &mut Pulse::searching(&Budget::unlimited()))?;
+    if let Answer::Points(points) = &mut answer {
+        for point in points {
+            let totals = std::mem::replace(point, vec![0; variables]);
+            firsts(&merged).into_iter().zip(totals).for_each(|(first, total)| point[first] = total);
+        }
+    }
+    Ok(answer)
+}
 
 /// The theorem that no position of a misère game with no moves is P. A claim agrees with it if it holds nowhere.
 pub fn nothing_is_p(variables: usize) -> Theorem {
@@ -67,11 +81,10 @@ fn both_methods_find_true_points_or_proofs_that_check() {
         let variables = random.usize(2..5);
         let (theorem, formula) = (nothing_is_p(variables), formula(&mut random, variables, 3));
         let shown = formula.show_inline(&theorem.game().variables(theorem.family()));
-        let classes = Classes::of(&formula, &vec![1; variables]);
         for method in METHODS {
-            match method(&classes.query(Goal::inside(&Image::new())), &mut Meter::new(&budget)) {
+            match points_of(&formula, variables, method) {
                 Ok(Answer::Points(points)) => {
-                    assert!(points.iter().all(|point| formula.holds(&classes.spread(point))), "{shown}");
+                    assert!(points.iter().all(|point| formula.holds(point)), "{shown}");
                 }
                 Ok(Answer::Empty(proof)) => {
                     empty += 1;

@@ -63,7 +63,7 @@ fn the_family_must_be_closed_and_part_of_the_game() {
     assert_eq!(after(&beans(BEANS), gappy), Rejection::NotClosed(4));
     assert_eq!(after(&two_heap_nim(), gappy), Rejection::ForeignMember(3));
     assert_eq!(after(&beans(BEANS), |each| each.family = Family::new(0..4)), Rejection::ForeignMember(0));
-    assert_eq!(after(&beans(BEANS), |each| each.family = Family::new([u32::MAX])), Rejection::TooLarge);
+    assert_eq!(after(&beans(BEANS), |each| each.family = Family::new([1, 2, 3, u32::MAX])), Rejection::TooLarge);
     assert_eq!(after(&beans(BEANS), |each| each.family = Family::new(1..4)), Rejection::UnknownVariable);
 
     let mut certificate = two_heap_nim().certificate();
@@ -203,7 +203,7 @@ fn the_checker_stops_with_its_budget() {
 #[test]
 fn damaged_text_is_named() {
     let text = beans(BEANS).certificate().to_text();
-    assert_eq!(Certificate::from_text(&text.replace("\"version\":2", "\"version\":3")), Err(FormatError::Version(3)));
+    assert_eq!(Certificate::from_text(&text.replace("\"version\":3", "\"version\":4")), Err(FormatError::Version(4)));
     assert_eq!(
         Certificate::from_text(&text.replace("\"region\":[", "\"region\":[{\"not\":0},")),
         Err(FormatError::Region(0))

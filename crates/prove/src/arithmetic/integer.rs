@@ -4,17 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::IBig;
 use dashu_int::ops::DivEuclid;
-use nimstrata_check::Step;
+use nimstrata_check::gates::Literal;
+use nimstrata_check::{Clause, Pulse, Step};
 use nimstrata_core::formula::Linear;
 
-use super::Undecided;
+use super::lattice;
 use super::simplex::{Conflict, Simplex, Tag};
-use super::verdict::Meter;
+use crate::verdict::Undecided;
 
 /// The split at depth `d` has the tag `FIRST_SPLIT + d`.
 const FIRST_SPLIT: Tag = usize::MAX / 2;
 const DEEPEST: usize = 150;
-const MOST_SPLITS: usize = 3000;
+/// The ways to grow a [`Tree`], in the order in which they are tried, each with the most splits that it may make.
+const ATTEMPTS: [(bool, usize, usize); 5] =
+    [(true, 0, 24), (false, 2, 200), (true, 0, 3000), (true, 2, 3000), (false, 4, 3000)];
 
 /// Why some assumptions have no integer solution.
 pub enum Refutation {
@@ -38,6 +41,12 @@ impl Refutation {
         Self::Split(tag, inequality.substitute(names), Box::new(cases.map(|case| case.renamed(names))))
     }
 
+    /// The clause that it proves, if its tags are literals.
+    pub fn clause(&self) -> Clause {
+        let tags = Vec::from_iter(self.core());
+        Clause(tags.iter().map(|&tag| tag as Literal).collect(), self.steps(&tags))
+    }
+
     /// The steps for a checker whose list of inequalities has these tags. They must include the core.
     pub fn steps(&self, tags: &[Tag]) -> Vec<Step> {
         match self {
@@ -57,12 +66,28 @@ impl Refutation {
     }
 }
 
+/// An integer point of natural numbers at which all `facts` hold, or the proof that there is none.
+pub fn solve_facts(
+    variables: usize,
+    facts: impl IntoIterator<Item = (Tag, Linear)>,
+    pulse: &mut Pulse,
+) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+    let mut simplex = Simplex::new(variables, variables);
+    for (tag, fact) in facts {
+        pulse.tick(64)?;
+        if let Err(conflict) = simplex.assume(fact, tag) {
+            return Ok(Err(Refutation::Sum(conflict)));
+        }
+    }
+    solve(&mut simplex, pulse)
+}
+
 /// An integer point within the bounds of `simplex`, or the proof that there is none.
-pub fn solve(simplex: &mut Simplex, meter: &mut Meter) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+pub fn solve(simplex: &mut Simplex, pulse: &mut Pulse) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
     // Cuts close most cases at once, but can creep on for ever where plain splits do not, and the other way round.
     let mut outcome = Err(Undecided::TooManyCases);
-    for cuts_in_four in [2, 4, 0] {
-        outcome = Tree { simplex, meter, cuts_in_four, splits: 0 }.grow(0);
+    for (on_lattice, cuts_in_four, splits_left) in ATTEMPTS {
+        outcome = Tree { simplex, pulse, on_lattice, basis: Vec::new(), cuts_in_four, splits_left }.grow(0);
         if !matches!(outcome, Err(Undecided::TooManyCases)) {
             break;
         }
@@ -72,27 +97,36 @@ pub fn solve(simplex: &mut Simplex, meter: &mut Meter) -> Result<Result<Vec<IBig
 
 struct Tree<'a, 'b> {
     simplex: &'a mut Simplex,
-    meter: &'a mut Meter<'b>,
+    pulse: &'a mut Pulse<'b>,
+    /// Whether plain splits are on `basis`, which is found at the root, rather than on variables.
+    on_lattice: bool,
+    basis: Vec<Linear>,
     /// Of any four levels of the tree, how many are cuts.
     cuts_in_four: usize,
-    splits: usize,
+    splits_left: usize,
 }
 
 impl Tree<'_, '_> {
     fn grow(&mut self, depth: usize) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
-        if let Err(conflict) = self.simplex.settle(self.meter)? {
+        if let Err(conflict) = self.simplex.settle(self.pulse)? {
             return Ok(Err(Refutation::Sum(conflict)));
         }
         let (numerators, denominator) = (self.simplex.numerators(), self.simplex.denominator());
         let Some(variable) = numerators.iter().rposition(|numerator| !(numerator % denominator).is_zero()) else {
             return Ok(Ok(numerators.iter().map(|numerator| numerator / denominator).collect()));
         };
-        self.splits += 1;
-        if depth == DEEPEST || self.splits > MOST_SPLITS {
-            return Err(Undecided::TooManyCases);
+        self.splits_left =
+            self.splits_left.checked_sub(1).filter(|_| depth < DEEPEST).ok_or(Undecided::TooManyCases)?;
+        if self.on_lattice && depth == 0 {
+            self.pulse.tick(16 * numerators.len().pow(2))?;
+            self.basis = lattice::basis(&self.simplex.bounded_forms(), numerators.len());
         }
-        let cut = depth % 4 < self.cuts_in_four;
-        let form = if cut { self.simplex.cutting_form(variable) } else { Linear::variable(variable) }.tightened();
+        let form = if depth % 4 < self.cuts_in_four {
+            self.simplex.cutting_form(variable).tightened()
+        } else {
+            let fractional = self.basis.iter().find(|form| !(form.value(numerators) % denominator).is_zero());
+            fractional.cloned().unwrap_or_else(|| Linear::variable(variable))
+        };
         let below = form.times(-1).plus(form.value(numerators).div_euclid(denominator));
 
         let (tag, mark) = (FIRST_SPLIT + depth, self.simplex.mark());

@@ -7,23 +7,37 @@ const ABSENT: u32 = u32::MAX;
 #[derive(Clone)]
 pub struct Activity {
     scores: Vec<f64>,
+    /// The last value of each proposition, if the search has to give it one.
+    last_values: Vec<Option<bool>>,
     heap: Vec<u32>,
     places: Vec<u32>,
     reward: f64,
 }
 
+impl Default for Activity {
+    fn default() -> Self {
+        Self { scores: Vec::new(), last_values: Vec::new(), heap: Vec::new(), places: Vec::new(), reward: 1.0 }
+    }
+}
+
 impl Activity {
-    pub fn new() -> Self {
-        Self { scores: Vec::new(), heap: Vec::new(), places: Vec::new(), reward: 1.0 }
+    pub fn grow(&mut self, propositions: usize) {
+        self.scores.resize(propositions, 0.0);
+        self.last_values.resize(propositions, None);
+        self.places.resize(propositions, ABSENT);
     }
 
-    pub fn grow(&mut self) {
-        self.scores.push(0.0);
-        self.places.push(ABSENT);
+    /// Makes `proposition` one of those that are decided.
+    pub fn enlist(&mut self, proposition: usize) {
+        let last_value = *self.last_values[proposition].get_or_insert(false);
+        self.put_back(proposition, last_value);
     }
 
+    /// Takes note that `proposition` has lost its `value`.
     #[inline]
-    pub fn offer(&mut self, proposition: usize) {
+    pub fn put_back(&mut self, proposition: usize, value: bool) {
+        let Some(last_value) = &mut self.last_values[proposition] else { return };
+        *last_value = value;
         if self.places[proposition] == ABSENT {
             self.heap.push(proposition as u32);
             self.rise(self.heap.len() - 1);
@@ -31,6 +45,7 @@ impl Activity {
     }
 
     pub fn reward(&mut self, proposition: usize) {
+        self.last_values[proposition].get_or_insert(false);
         self.scores[proposition] += self.reward;
         if self.places[proposition] != ABSENT {
             self.rise(self.places[proposition] as usize);
@@ -45,7 +60,8 @@ impl Activity {
         }
     }
 
-    pub fn take_best(&mut self) -> Option<usize> {
+    /// The most active proposition that is waiting, and its last value.
+    pub fn take_best(&mut self) -> Option<(usize, bool)> {
         let best = *self.heap.first()? as usize;
         let (last, mut place) = (self.heap.pop()?, 0);
         while place < self.heap.len() {
@@ -59,7 +75,7 @@ impl Activity {
             place = child;
         }
         self.places[best] = ABSENT;
-        Some(best)
+        Some((best, self.last_values[best] == Some(true)))
     }
 
     fn score(&self, place: usize) -> f64 {

@@ -4,12 +4,13 @@
 //! no tableau, only the inverse of the matrix of tight forms, in integers over one denominator (Edmonds, Bareiss).
 
 use dashu_int::IBig;
-use dashu_int::ops::Gcd;
+use dashu_int::ops::{DivEuclid, Gcd};
 use hashbrown::HashMap;
+use itertools::Itertools;
+use nimstrata_check::Pulse;
 use nimstrata_core::formula::Linear;
 
-use super::Undecided;
-use super::verdict::Meter;
+use crate::verdict::Undecided;
 
 /// The caller's name for an assumption.
 pub type Tag = usize;
@@ -107,6 +108,15 @@ impl Simplex {
         self.rows[row].at(&self.numerators) >= bound * &self.denominator
     }
 
+    /// The forms that are bounded on both sides, the narrowest first.
+    pub fn bounded_forms(&self) -> Vec<Linear> {
+        let widths = self.rows.iter().filter_map(|row| {
+            let [lower, upper] = &row.bounds;
+            Some((&upper.as_ref()?.value - &lower.as_ref()?.value, &row.terms))
+        });
+        widths.sorted().map(|(_, terms)| Linear::from_terms(terms.iter().cloned())).collect()
+    }
+
     /// The number to give [`Self::undo`] to take back all later assumptions.
     pub fn mark(&self) -> usize {
         self.trail.len()
@@ -118,9 +128,10 @@ impl Simplex {
         }
     }
 
-    /// Assumes each inequality, with its index for a tag.
-    pub fn assume_all(&mut self, inequalities: &[Linear]) -> Result<(), Conflict> {
-        inequalities.iter().enumerate().try_for_each(|(tag, inequality)| self.assume(inequality.clone(), tag))
+    /// Assumes each of `facts`, with its index for a tag, and settles.
+    pub fn settle_with(&mut self, facts: &[Linear], pulse: &mut Pulse) -> Result<Result<(), Conflict>, Undecided> {
+        let told = facts.iter().enumerate().try_for_each(|(tag, fact)| self.assume(fact.clone(), tag));
+        if told.is_ok() { self.settle(pulse) } else { Ok(told) }
     }
 
     pub fn assume(&mut self, inequality: Linear, tag: Tag) -> Result<(), Conflict> {
@@ -149,7 +160,7 @@ impl Simplex {
     }
 
     /// Moves the point within all bounds, or shows that no rational point is.
-    pub fn settle(&mut self, meter: &mut Meter) -> Result<Result<(), Conflict>, Undecided> {
+    pub fn settle(&mut self, pulse: &mut Pulse) -> Result<Result<(), Conflict>, Undecided> {
         if self.settled {
             return Ok(Ok(()));
         }
@@ -159,7 +170,7 @@ impl Simplex {
             }
         }
         while let Some((row, side)) = (0..self.rows.len()).find_map(|row| Some((row, self.broken_side(row)?))) {
-            meter.spend((self.rows.len() + self.tight.len().pow(2)) / 4 + 1)?;
+            pulse.tick(8 + 2 * (self.rows.len() + self.tight.len().pow(2)))?;
             let rates: Vec<IBig> = self.tight.iter().map(|tight| self.rows[row].at(&tight.direction)).collect();
             // The bound that a tight row would run into if it moved so as to mend the broken one.
             let blocker = |slot: usize| {
@@ -185,7 +196,6 @@ impl Simplex {
     /// An integer form whose value at the point has the same fractional part as `variable`, and which the tight bounds
     /// keep from falling. Splitting on it is Gomory's cut.
     pub fn cutting_form(&self, variable: usize) -> Linear {
-        use dashu_int::ops::DivEuclid;
         self.tight.iter().fold(Linear::variable(variable), |form, tight| {
             let (row, rate) = (&self.rows[tight.row], &tight.direction[variable]);
             let at_upper = row.bounds[UPPER].as_ref().is_some_and(|bound| bound.value == tight.value);

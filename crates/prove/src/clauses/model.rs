@@ -1,0 +1,101 @@
+//! Finds an integer point for a full assignment, or a lemma that rules the assignment out.
+//!
+//! Most inequalities and quotients of a circuit play no part in one assignment. So the search starts with none, and takes
+//! in only those that the assignment relies on and that its last point got wrong.
+
+use dashu_int::IBig;
+use hashbrown::HashSet;
+use nimstrata_check::gates::Literal;
+use nimstrata_check::obligation::Image;
+use nimstrata_check::{Clause, Pulse};
+use nimstrata_core::formula::Linear;
+
+use super::encoding::{Encoding, Proposition, is_true};
+use crate::arithmetic::integer::{self, Refutation};
+use crate::arithmetic::simplex::{Conflict, Simplex};
+use crate::learner::{Trail, proposition};
+use crate::verdict::Undecided;
+
+/// Inequalities over the free variables, and over just the quotients that they use.
+pub struct System<'a> {
+    encoding: &'a Encoding,
+    simplex: Simplex,
+    /// The variable of the simplex for each variable that it has.
+    names: Image,
+}
+
+impl<'a> System<'a> {
+    pub fn new(encoding: &'a Encoding, free: &Image) -> Self {
+        Self { encoding, simplex: Simplex::new(free.len(), encoding.naturals), names: free.clone() }
+    }
+
+    /// A point at which all `roots` hold, found from a guess at the free `values`. It need not agree with all of `trail`.
+    pub fn solve(
+        mut self,
+        trail: &Trail,
+        roots: &[Literal],
+        mut values: Vec<IBig>,
+        pulse: &mut Pulse,
+    ) -> Result<Result<Vec<IBig>, Clause>, Undecided> {
+        let mut point = vec![IBig::ZERO; self.encoding.variables];
+        loop {
+            pulse.tick(4 * self.encoding.propositions.len() + values.len().pow(2))?;
+            self.names.iter().for_each(|(&variable, name)| point[variable] = name.value(&values));
+            let wrong = mistakes(self.encoding, trail, roots, &self.encoding.evaluate(&mut point));
+            if wrong.is_empty() {
+                return Ok(Ok(point));
+            }
+            let found = match wrong.into_iter().try_for_each(|literal| self.assume(literal)) {
+                Ok(()) => integer::solve(&mut self.simplex, pulse)?,
+                Err(conflict) => Err(Refutation::Sum(conflict)),
+            };
+            match found {
+                Ok(next) => values = next,
+                Err(refutation) => {
+                    let back =
+                        |(&variable, name): (&usize, &Linear)| Some((name.as_variable()?, Linear::variable(variable)));
+                    return Ok(Err(refutation.renamed(&self.names.iter().filter_map(back).collect()).clause()));
+                }
+            }
+        }
+    }
+
+    fn assume(&mut self, literal: Literal) -> Result<(), Conflict> {
+        let Proposition::Inequality(inequality) = &self.encoding.propositions[proposition(literal)] else {
+            return Ok(());
+        };
+        for (variable, _) in inequality.terms() {
+            if !self.names.contains_key(&variable) {
+                self.names.insert(variable, Linear::variable(self.names.len()));
+                self.simplex.widen(self.names.len());
+                self.encoding.definitions[&variable].bounds.iter().try_for_each(|&bound| self.assume(bound))?;
+            }
+        }
+        let fact = inequality.substitute(&self.names);
+        self.simplex.assume(if literal % 2 == 0 { fact } else { fact.negation() }, literal as usize)
+    }
+}
+
+/// Inequalities on which `trail` relies for those `roots` that fail under `values`. At least one of them fails too.
+fn mistakes(encoding: &Encoding, trail: &Trail, roots: &[Literal], values: &[bool]) -> Vec<Literal> {
+    let fails = |literal: &Literal| !is_true(values, *literal);
+    let is_inequality = |literal| matches!(encoding.propositions[proposition(literal)], Proposition::Inequality(_));
+    let mut waiting: Vec<Literal> = roots.iter().copied().filter(fails).collect();
+    let (mut seen, mut wrong) = (HashSet::new(), Vec::new());
+    while let Some(literal) = waiting.pop() {
+        match &encoding.propositions[proposition(literal)] {
+            _ if !seen.insert(literal) => {}
+            Proposition::Inequality(_) => wrong.push(literal),
+            Proposition::And(operands) if literal % 2 == 0 => {
+                // The two halves of an equation come in together.
+                let is_pair = operands.len() == 2 && operands.iter().all(|&operand| is_inequality(operand));
+                waiting.extend(operands.iter().filter(|operand| is_pair || fails(operand)));
+            }
+            Proposition::And(operands) => {
+                let denied = operands.iter().map(|operand| operand ^ 1).filter(|&denial| trail.holds(denial));
+                waiting.extend(denied.min_by_key(|&denial| trail.of(denial).place));
+            }
+        }
+    }
+    wrong
+}

@@ -1,0 +1,32 @@
+//! An obligation in, a proof or some points out: chooses among diagrams, cases and clauses.
+
+use nimstrata_check::Pulse;
+use nimstrata_check::obligation::{Condition, Obligation};
+
+use crate::query::{Answer, Query, leaves};
+use crate::verdict::Undecided;
+use crate::{cases, clauses, diagram};
+
+/// Tries the methods that suit the region, the likeliest first.
+pub fn answer(query: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
+    let Obligation { naturals, variables, condition, .. } = query.obligation;
+    if variables > naturals || leaves(condition).iter().any(|leaf| matches!(leaf, Condition::Holds(..))) {
+        return clauses::answer(query, pulse);
+    }
+    let mut methods = vec![diagram::answer, clauses::answer];
+    if !diagram::suits(query) {
+        methods.reverse();
+    }
+    if cases::suits(query) {
+        methods.insert(0, cases::answer);
+    }
+    let mut reason = Undecided::TooLarge;
+    for method in methods {
+        match method(query, pulse) {
+            Err(Undecided::TooLarge) => {}
+            Err(other @ (Undecided::TooManyCases | Undecided::FarCounterexample)) => reason = other,
+            answer => return answer,
+        }
+    }
+    Err(reason)
+}
