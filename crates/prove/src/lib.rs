@@ -14,6 +14,7 @@ mod learner;
 mod method;
 mod prover;
 mod query;
+mod ranking;
 #[cfg(test)]
 mod tests;
 mod vectors;
@@ -22,5 +23,6 @@ mod weights;
 
 pub use consequence::{agreement, find_point, reduction};
 pub use prover::Prover;
+pub use ranking::{Measure, ranking};
 pub use verdict::{Flaw, Undecided, Verdict};
 pub use weights::{Cycle, falling_weights};

@@ -2,18 +2,19 @@
 
 use std::sync::OnceLock;
 
-use nimstrata_check::descent::lowers_weights;
+use nimstrata_check::descent::{failure_to_descend, lowers_weights};
 use nimstrata_check::heaps::heap_options;
 use nimstrata_check::vector_step::Turn;
 use nimstrata_check::{Certificate, Pulse};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Formula;
-use nimstrata_core::game::{Family, Game, HeapRules, Periodic, Rules};
+use nimstrata_core::game::{Family, Game, HeapRules, Periodic, Rules, VectorRules};
 
 use crate::heaps::Heaps;
-use crate::query::{Answer, sizes, smallest_first};
+use crate::query::{Answer, Query, sizes, smallest_first};
+use crate::ranking::ranking;
 use crate::verdict::{Flaw, Undecided, Verdict};
-use crate::{vectors, weights};
+use crate::{clauses, vectors, weights};
 
 /// Decides the induction step of one game and family, for any number of regions.
 #[derive(Clone, Debug)]
@@ -73,14 +74,9 @@ impl Prover {
                 return Err(Undecided::OutsideFamily);
             }
             Rules::Vector(rules) => {
-                if rules.places.is_none() {
-                    let weights = weights::falling_weights(&weights::losses(&rules), rules.variables, budget)?;
-                    certificate.weights = weights.unwrap_or_default();
-                }
-                if !lowers_weights(&rules, &certificate.weights) {
-                    return Err(Undecided::MayNotEnd);
-                }
-                vectors::answers(&rules, self.game.convention, &mut certificate, budget)?
+                let descent = show_that_play_ends(&rules, &mut certificate, budget)?;
+                let step = vectors::answers(&rules, self.game.convention, &mut certificate, budget)?;
+                step.into_iter().chain(descent.map(Ok)).collect()
             }
         };
         let (mut points, mut undecided) = (Vec::new(), None);
@@ -95,5 +91,28 @@ impl Prover {
             return Ok(Verdict::Refuted(smallest_first(points, &sizes)));
         }
         undecided.map_or(Ok(Verdict::Proved(certificate)), Err)
+    }
+}
+
+/// Gives `certificate` weights if some will plainly do, and otherwise a ranking, whose obligation it answers.
+fn show_that_play_ends(
+    rules: &VectorRules,
+    certificate: &mut Certificate,
+    budget: &Budget,
+) -> Result<Option<Answer>, Undecided> {
+    if rules.places.is_none() {
+        certificate.weights =
+            weights::falling_weights(&weights::losses(rules), rules.variables, budget)?.unwrap_or_default();
+    }
+    if lowers_weights(rules, &certificate.weights) {
+        return Ok(None);
+    }
+    certificate.weights.clear();
+    certificate.ranking = ranking(rules, budget)?.ok_or(Undecided::MayNotEnd)?;
+    let obligation = &failure_to_descend(rules, &certificate.ranking)?;
+    let query = Query { obligation, sizes: &vec![1; rules.variables] };
+    match clauses::answer(query, &mut Pulse::searching(budget))? {
+        Answer::Points(_) => Err(Undecided::MayNotEnd),
+        proof => Ok(Some(proof)),
     }
 }

@@ -7,6 +7,7 @@ mod ending;
 mod known;
 mod random;
 mod rejections;
+mod written;
 
 use nimstrata_check::{Certificate, Corollary, ReductionProof, Theorem, check};
 use nimstrata_core::budget::Budget;
