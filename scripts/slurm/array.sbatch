@@ -19,7 +19,8 @@ if [[ -z ${SHARDS:-} && ($SLURM_ARRAY_TASK_MIN != 1 || $SLURM_ARRAY_TASK_MAX != 
   echo "error: the array must be 1-N, unless SHARDS says how many shards there are" >&2
   exit 2
 fi
-export RAYON_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1}
+# Slurm sets this only when --cpus-per-task is given. nimstrata takes its threads and its memory from Slurm's variables.
+export SLURM_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1}
 
 # USR1 says that time is nearly up. TERM comes from scancel or preemption, where Slurm decides about requeueing.
 child='' stopping='' requeue=''

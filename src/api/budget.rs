@@ -49,9 +49,14 @@ impl Budget {
         self.0.check()
     }
 
-    /// The command's default limit on memory: 80% of what the machine and the process's cgroups allow.
+    /// The command's default limit on memory: 80% of what the machine, the process's cgroups and Slurm allow.
     pub fn usual_memory() -> u64 {
         super::machine::memory() / 5 * 4
+    }
+
+    /// The command's default number of threads, where Slurm has set one.
+    pub fn allotted_threads() -> Option<usize> {
+        super::machine::slurm_cpus(&|name| std::env::var(name).ok()).and_then(|cpus| cpus.try_into().ok())
     }
 
     /// Reads `90s`, `20m`, `1.5h`, `2d` or `1h30m`. A bare number counts seconds.

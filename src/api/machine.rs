@@ -1,14 +1,40 @@
-//! How much memory this process may have.
+//! How much of its machine this process may use.
 
 use std::path::Path;
 
-/// The least of the machine's memory and the limits of the process's cgroups.
+/// The least of the machine's memory, the limits of the process's cgroups, and what Slurm has allotted.
 pub fn memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let limits = [Some(system.total_memory()), cgroup_memory(Path::new("/sys/fs/cgroup"), &groups)];
+    let limits = [
+        Some(system.total_memory()),
+        cgroup_memory(Path::new("/sys/fs/cgroup"), &groups),
+        slurm_memory(&|name| std::env::var(name).ok()),
+    ];
     limits.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX)
+}
+
+/// Gives the value of an environment variable.
+type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub fn slurm_cpus(environment: Environment) -> Option<u64> {
+    positive(environment, "SLURM_CPUS_PER_TASK")
+}
+
+/// Slurm counts in mebibytes, and 0 asks for all of the node. Not every cluster enforces this through a cgroup.
+fn slurm_memory(environment: Environment) -> Option<u64> {
+    let cpus = slurm_cpus(environment).or_else(|| positive(environment, "SLURM_CPUS_ON_NODE")).unwrap_or(1);
+    let of_cpus = positive(environment, "SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
+    positive(environment, "SLURM_MEM_PER_NODE")
+        .into_iter()
+        .chain(of_cpus)
+        .min()
+        .map(|least| least.saturating_mul(1 << 20))
+}
+
+fn positive(environment: Environment, name: &str) -> Option<u64> {
+    environment(name)?.trim().parse().ok().filter(|&number| number > 0)
 }
 
 /// The least limit on any of `groups` (the lines of `/proc/self/cgroup`) or on a group above one.
@@ -31,6 +57,25 @@ fn cgroup_memory(root: &Path, groups: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn slurm_allots_memory_by_the_node_or_by_the_cpu() {
+        let cases: [(&[(&str, &str)], _); 5] = [
+            (&[("SLURM_MEM_PER_NODE", "300")], Some(300 << 20)),
+            (&[("SLURM_MEM_PER_NODE", "0")], None),
+            (
+                &[("SLURM_MEM_PER_CPU", "100"), ("SLURM_CPUS_PER_TASK", "4"), ("SLURM_CPUS_ON_NODE", "8")],
+                Some(400 << 20),
+            ),
+            (&[("SLURM_MEM_PER_CPU", "100"), ("SLURM_CPUS_ON_NODE", "8")], Some(800 << 20)),
+            (&[("SLURM_MEM_PER_CPU", "lots")], None),
+        ];
+        for (variables, bytes) in cases {
+            let lookup =
+                |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| value.to_string());
+            assert_eq!(slurm_memory(&lookup), bytes, "{variables:?}");
+        }
+    }
 
     #[test]
     fn the_least_limit_of_a_cgroup_and_its_parents_counts() {

@@ -67,6 +67,12 @@ impl<'a> Oracle<'a> {
         self
     }
 
+    /// Whether the checker goes over a built-in theorem before it answers. That takes seconds for the largest.
+    pub fn verify(mut self, verify: bool) -> Self {
+        self.inner.catalogue.checking = verify.then(|| self.budget.0.clone());
+        self
+    }
+
     /// Whether answers list the winning moves.
     pub fn moves(self, moves: bool) -> Self {
         Self { wanted: Wanted { moves, ..self.wanted }, ..self }

@@ -117,7 +117,7 @@ impl Run {
             discovery.rules()?.0.vertex(vertex)?;
             discovery = discovery.with_token_at(vertex);
         }
-        Ok(View { root: self.root.clone(), discovery, token })
+        Ok(View { root: self.root.clone(), run: Loaded { discovery, ..self.loaded.clone() }, token })
     }
 
     /// The regions in a language that another program reads. It warns if some are not settled.
@@ -150,6 +150,8 @@ impl Run {
         {
             return None;
         }
+        let domain = discovery.subject.as_ref().and_then(|(game, family)| game.domain(family));
+        domain.is_none_or(|domain| domain.holds(position)).then_some(())?;
         let finding = discovery.findings.iter().find(|finding| discovery.split.contains(&finding.scope, position))?;
         let formula = finding.formula.as_ref().filter(|_| finding.status >= Status::Unstable)?;
         Some((p_if(formula.holds(position)), finding.status))

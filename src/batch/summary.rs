@@ -37,7 +37,7 @@ pub enum Reach {
 }
 
 impl Summary {
-    pub fn of(Loaded { discovery, theorem }: &Loaded) -> Self {
+    pub fn of(Loaded { discovery, theorem, .. }: &Loaded) -> Self {
         let (tally, status) = (discovery.tally(), discovery.least_status());
         let proved_for = match theorem {
             None => Reach::Nothing,

@@ -25,7 +25,7 @@ pub struct Query {
 
 impl Query {
     /// About all the descriptions of a run. If moves leave its family, its theorem gives the region outside.
-    pub fn of_run(Loaded { discovery, theorem }: &Loaded) -> Result<Self, InputError> {
+    pub fn of_run(Loaded { discovery, theorem, .. }: &Loaded) -> Result<Self, InputError> {
         let ((game, family), split) = (discovery.rules()?, discovery.split.clone());
         let claim = nimstrata_check::Claim {
             family: family.clone(),

@@ -9,7 +9,7 @@ use clap::builder::RangedU64ValueParser;
 use nimstrata::{Bound, Budget};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
 
-use super::{Exit, Failure, progress};
+use super::{Exit, Failure, progress, watchdog};
 
 /// The stack of each thread. Only the pages that are touched take memory.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -21,13 +21,13 @@ const ECHO_OF_A_SIGNAL: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
-    /// Threads to use [default: one a core]
+    /// Threads to use [default: one a core, or Slurm's CPUs for the task]
     #[arg(short, long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
     pub jobs: Option<u16>,
     /// Keep trying for this long, and no longer: 90s, 20m, 8h [default: a modest amount of work]
     #[arg(long, value_name = "TIME", value_parser = Budget::parse_time)]
     pub time_limit: Option<Duration>,
-    /// Stop before holding more memory than this: 500M, 4G [default: 80% of the machine's or the cgroup's]
+    /// Stop before holding more memory than this: 500M, 4G [default: 80% of what the machine, cgroup and Slurm allow]
     #[arg(long, value_name = "BYTES", value_parser = Budget::parse_memory)]
     pub memory_limit: Option<u64>,
 }
@@ -35,13 +35,16 @@ pub struct Limits {
 impl Limits {
     /// Starts the threads, the clock and the display of progress, and turns signals into a request to stop.
     pub fn start(&self) -> Result<Budget, Failure> {
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from));
-        threads.stack_size(STACK_BYTES).build_global().map_err(|error| Failure::Thread(io::Error::other(error)))?;
-        let budget = Budget::unlimited()
-            .with_progress(progress::display())
-            .with_interrupt(watch_signals().map_err(Failure::Thread)?)
-            .with_memory(self.memory_limit.unwrap_or_else(Budget::usual_memory));
-        Ok(self.time_limit.map_or(budget.clone(), |time| budget.with_time(time)))
+        let jobs = self.jobs.map(usize::from).or_else(Budget::allotted_threads);
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(STACK_BYTES);
+        threads.build_global().map_err(|error| Failure::Thread(io::Error::other(error)))?;
+        let memory = self.memory_limit.unwrap_or_else(Budget::usual_memory);
+        let budget = Budget::unlimited().with_progress(progress::display()).with_memory(memory);
+        let budget = budget.with_interrupt(watch_signals().map_err(Failure::Thread)?);
+        let budget = self.time_limit.map_or(budget.clone(), |time| budget.with_time(time));
+        let watched = budget.clone();
+        std::thread::Builder::new().spawn(move || watchdog::watch(&watched, memory)).map_err(Failure::Thread)?;
+        Ok(budget)
     }
 }
 

@@ -22,6 +22,7 @@ mod status;
 mod table;
 mod target;
 mod verify;
+mod watchdog;
 
 use std::io;
 use std::process::ExitCode;

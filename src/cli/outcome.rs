@@ -26,6 +26,9 @@ pub struct Args {
     /// Leave the built-in theorems aside, and compute
     #[arg(long)]
     no_catalogue: bool,
+    /// Run the checker on a built-in theorem before answering from it
+    #[arg(long)]
+    verify: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -34,7 +37,7 @@ impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
         let (budget, (game, start)) = (self.limits.start()?, self.game.load()?);
         let oracle = Oracle::new(&game, start, &budget)?.moves(self.moves).grundy(self.grundy);
-        let mut oracle = if self.no_catalogue { oracle.without_catalogue() } else { oracle };
+        let mut oracle = if self.no_catalogue { oracle.without_catalogue() } else { oracle.verify(self.verify) };
         self.from.iter().try_for_each(|run| oracle.add_run(run))?;
 
         let mut exits = Vec::new();

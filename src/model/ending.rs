@@ -25,6 +25,8 @@ pub struct Loaded {
     pub discovery: Discovery,
     /// The highest theorem of the run. It may cover less than the run's family.
     pub theorem: Option<Arc<Theorem>>,
+    /// Whether it does cover less.
+    pub stops_short: bool,
 }
 
 /// A run as a command left it.

@@ -147,7 +147,11 @@ impl State {
     }
 
     pub fn loaded(&self) -> Loaded {
-        Loaded { discovery: self.discovery(), theorem: self.theorem().cloned().map(Arc::new) }
+        Loaded {
+            discovery: self.discovery(),
+            theorem: self.theorem().cloned().map(Arc::new),
+            stops_short: self.theorem().is_some() && self.covering_theorem().is_none(),
+        }
     }
 
     pub fn theorem(&self) -> Option<&Theorem> {

@@ -1,6 +1,7 @@
 //! Proved regions that answer at once: those built into the binary, and those of the user's own runs.
 //!
-//! To answer at once, it reads only the statements of the built-in theorems. A test checks the certificate of each.
+//! Checking a large certificate takes seconds, so unless it is told to verify them it reads only the statements of the
+//! built-in theorems, and its answers say so. A test compares each statement with what the checker accepts.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -27,7 +28,12 @@ pub struct Proved {
 impl Proved {
     fn read(entry: &Entry) -> Option<Self> {
         let Certificate { family, periodic, formula, .. } = entry.statement()?;
-        Some(Self { origin: format!("the catalogue's {}", entry.name), family, periodic, formula })
+        Some(Self {
+            origin: format!("the catalogue's {}, which --verify checks again", entry.name),
+            family,
+            periodic,
+            formula,
+        })
     }
 
     fn of(theorem: &Theorem, origin: String) -> Self {
@@ -49,17 +55,19 @@ pub struct Catalogue {
     read: Vec<Arc<Proved>>,
     /// The built-in entries that no position has needed yet, smallest first.
     unread: Vec<(Family, Option<Periodic>, &'static Entry)>,
+    /// If set, the checker goes over a built-in theorem before its first use, within this budget.
+    pub checking: Option<Budget>,
 }
 
 impl Catalogue {
     /// The built-in theorems whose rules and convention are those of `game`.
     pub fn built_in(game: &Game) -> Self {
         let scoped = |entry: &'static Entry| entry.scope().map(|(family, periodic)| (family, periodic, entry));
-        Self { read: Vec::new(), unread: built_in::about(game).filter_map(scoped).collect() }
+        Self { read: Vec::new(), unread: built_in::about(game).filter_map(scoped).collect(), checking: None }
     }
 
     pub fn empty() -> Self {
-        Self { read: Vec::new(), unread: Vec::new() }
+        Self { read: Vec::new(), unread: Vec::new(), checking: None }
     }
 
     pub fn add(&mut self, theorem: &Theorem, origin: String) {
@@ -81,7 +89,13 @@ impl Catalogue {
             return Some(Arc::clone(proved));
         }
         let index = self.unread.iter().position(|(family, periodic, _)| covers(family, *periodic))?;
-        self.read.push(Arc::new(Proved::read(self.unread.remove(index).2)?));
+        let entry = self.unread.remove(index).2;
+        let origin = format!("the catalogue's {}, checked just now", entry.name);
+        let proved = match &self.checking {
+            Some(budget) => Proved::of(&entry.theorem(game, budget).ok()??, origin),
+            None => Proved::read(entry)?,
+        };
+        self.read.push(Arc::new(proved));
         self.read.last().cloned()
     }
 }

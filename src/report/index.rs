@@ -1,15 +1,18 @@
 //! The index of a batch: a row for each job, as Markdown and as CSV.
 
 use itertools::Itertools;
+use nimstrata_core::game::Kind;
+use nimstrata_notation::game::OctalCode;
 use nimstrata_notation::text::one_line;
 
 use super::markdown::escaped;
+use super::rules::RulesInWords;
 use crate::batch::{Plan, Record, State, Task};
 use crate::model::Status;
 use crate::store::batch::run_folder;
 
 const CSV_HEADER: &str = "job,game,convention,family,status,state,proved,conjectured,unstable,failed,pending,atoms,\
-    proved_for,inequalities,seconds,run,note";
+    proved_for,inequalities,seconds,run,note,rules";
 
 const LEGEND: &str = "*Status* is that of the job's least trusted subfamily. *Proved for* is the reach of its highest \
     theorem, which may cover less than the family. *Inequalities* says whether a settled description, or else that theorem, has \
@@ -22,8 +25,8 @@ pub fn index(plan: &Plan, records: &[Option<Record>]) -> [String; 2] {
     let lines = rows.iter().map(|row| format!("| {} |\n", row.markdown().join(" | "))).join("");
     let markdown = format!(
         "# {}\n\n{}.\n\n{LEGEND}\n\n\
-         | job | game | play | family | status | subfamilies | atoms | proved for | inequalities | time | note |\n\
-         |--:|---|---|---|---|---|--:|---|---|--:|---|\n{lines}",
+         | job | game | play | family | status | subfamilies | atoms | proved for | inequalities | time | note | rules |\n\
+         |--:|---|---|---|---|---|--:|---|---|--:|---|---|\n{lines}",
         escaped(&plan.title),
         batch_totals(records)
     );
@@ -68,7 +71,7 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
-    fn markdown(&self) -> [String; 11] {
+    fn markdown(&self) -> [String; 12] {
         let Task { game, family, .. } = self.task;
         let cell = |text: &str| escaped(text).replace('|', r"\|");
         let report = run_folder(&self.task.name).join("reports/report.md");
@@ -91,6 +94,7 @@ impl Row<'_> {
             inequalities,
             self.record.as_ref().map_or(String::new(), |record| format!("{:.1} s", record.time.as_secs_f64())),
             cell(self.note()),
+            cell(&self.rules()),
         ]
     }
 
@@ -105,7 +109,7 @@ impl Row<'_> {
         };
         let about = [self.number.to_string(), game.name().into(), game.convention().to_string(), family.to_string()];
         let seconds = self.record.as_ref().map_or(String::new(), |record| format!("{:.1}", record.time.as_secs_f64()));
-        let rest = [seconds, run_folder(&self.task.name).display().to_string(), self.note().to_owned()];
+        let rest = [seconds, run_folder(&self.task.name).display().to_string(), self.note().to_owned(), self.rules()];
         itertools::chain!(about, [verdict(self.record), state.to_owned()], self.counts(), self.results(), rest)
             .collect()
     }
@@ -121,6 +125,12 @@ impl Row<'_> {
         };
         let inequalities = summary.inequalities.map_or("", |appear| if appear { "yes" } else { "no" });
         [summary.atoms.to_string(), summary.proved_for.to_string(), inequalities.to_owned()]
+    }
+
+    /// An octal code says it all.
+    fn rules(&self) -> String {
+        let code = if let Kind::Heap(rules) = &self.task.game.kind { rules.code() } else { None };
+        code.map_or_else(|| RulesInWords::new(&self.task.game, None).line(), |code| format!("octal {code}"))
     }
 
     fn note(&self) -> &str {

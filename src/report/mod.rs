@@ -6,6 +6,8 @@ pub mod export;
 mod html;
 mod index;
 mod markdown;
+mod partial;
+mod rules;
 mod sections;
 mod shapes;
 pub mod terminal;
@@ -28,6 +30,8 @@ pub use index::{batch_totals, index};
 pub struct Report<'a> {
     /// The run folder, as the user named it.
     pub folder: &'a Path,
+    pub run: &'a Loaded,
+    /// That of `run`.
     pub discovery: &'a Discovery,
     /// The run's highest theorem, which may cover less than its family.
     pub theorem: Option<&'a Theorem>,
@@ -35,9 +39,14 @@ pub struct Report<'a> {
 }
 
 /// The report of the run in `folder` as Markdown and as HTML, also when `budget` has run out.
-pub fn pages(folder: &Path, Loaded { discovery, theorem }: &Loaded, tables: &Tables, budget: &Budget) -> [String; 2] {
+pub fn pages(
+    folder: &Path,
+    run @ Loaded { discovery, theorem, .. }: &Loaded,
+    tables: &Tables,
+    budget: &Budget,
+) -> [String; 2] {
     let exhibits = Exhibits::gather(folder, discovery, theorem.as_deref(), tables, budget);
-    let report = Report { folder, discovery, theorem: theorem.as_deref(), exhibits: &exhibits };
+    let report = Report { folder, run, discovery, theorem: theorem.as_deref(), exhibits: &exhibits };
     let document = sections::compose(&report);
     [markdown::render(&report, &document), html::render(&report, &document)]
 }

@@ -33,9 +33,12 @@ fn discovery(findings: &[(&str, Status, &str)]) -> Discovery {
     }
 }
 
+fn loaded(discovery: &Discovery) -> Loaded {
+    Loaded { discovery: discovery.clone(), theorem: None, stops_short: false }
+}
+
 fn pages(discovery: &Discovery, folder: &str) -> [String; 2] {
-    let run = Loaded { discovery: discovery.clone(), theorem: None };
-    super::pages(Path::new(folder), &run, &Tables::in_memory(), &Budget::unlimited())
+    super::pages(Path::new(folder), &loaded(discovery), &Tables::in_memory(), &Budget::unlimited())
 }
 
 fn assert_says(page: &str, phrases: &[&str]) {
@@ -68,8 +71,8 @@ fn a_shape_is_shown_once_with_its_constants_and_shared_forms_are_named() {
     );
     assert_eq!(markdown.matches("n2 + n6 - n10").count(), 1);
     assert_says(&html, &["<i>A</i> ≥ <i>k<sub>1</sub></i> <b>and</b> <i>n<sub>10</sub></i> ≥ 1"]);
-    assert_says(&answer(&discovery), &["misère", "let A = n2 + n6 - n10;", "01*  conjectured  P when false"]);
-    assert_says(&descriptions(&discovery), &["misère", "P when n2 + n6 >= n10 + 4 and n6 <= 2 and n10 >= 1"]);
+    assert_says(&answer(&loaded(&discovery)), &["misère", "let A = n2 + n6 - n10;", "01*  conjectured  P when false"]);
+    assert_says(&descriptions(&loaded(&discovery)), &["misère", "P when n2 + n6 >= n10 + 4 and n6 <= 2 and n10 >= 1"]);
 }
 
 #[test]
@@ -114,4 +117,15 @@ fn the_terminal_slice_draws_the_data_and_marks_what_the_description_misses() {
     let picture = slice(&discovery, &sample.unwrap(), &[0; 3], Some([0, 1]));
     // The empty position is N, and an even number of heaps of 2 is P.
     assert_says(&picture, &["Subfamily 000, n10 = 0", "\n  0 |  x  P  X  X"]);
+}
+
+#[test]
+fn time_that_findings_share_is_counted_once() {
+    let mut discovery = discovery(&[("0**", Status::Conjectured, "false"), ("1**", Status::Conjectured, "false")]);
+    for (finding, own) in discovery.findings.iter_mut().zip([2, 3]) {
+        finding.evidence.fitted_on = Some("size 9".to_owned());
+        finding.evidence.spend("shared tables", std::time::Duration::from_secs(7));
+        finding.evidence.spend("fit", std::time::Duration::from_secs(own));
+    }
+    assert_says(&pages(&discovery, "run")[0], &["Time in all: shared tables 7.0 s, fit 5.0 s."]);
 }

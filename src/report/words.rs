@@ -7,7 +7,10 @@ use std::time::Duration;
 use itertools::Itertools;
 use nimstrata_core::game::Pattern;
 use nimstrata_notation::game::{PositionText, SplitText, show_heaps};
+use nimstrata_notation::text::one_line;
 
+use super::rules::RulesInWords;
+use super::sections::opening;
 use crate::model::{Discovery, Evidence, Finding, Reduction};
 
 /// A number with its thousands set apart.
@@ -60,6 +63,18 @@ pub fn sentence(text: &str) -> String {
 pub fn classes(discovery: &Discovery) -> Option<String> {
     let (start, period) = discovery.periodic.map(|periodic| (periodic.start, periodic.period))?;
     Some(format!("From size {start} on, a variable also counts the heaps that are larger by a multiple of {period}."))
+}
+
+/// The rules of the run's game, if it has one.
+pub fn rules(discovery: &Discovery) -> Option<RulesInWords> {
+    let (game, family) = discovery.subject.as_ref()?;
+    Some(RulesInWords::new(game, discovery.periodic.is_none().then_some(family)))
+}
+
+/// The title, and under it the rules.
+pub fn heading(discovery: &Discovery) -> String {
+    let rules = rules(discovery).map(|rules| format!("\nRules: {}", rules.line()));
+    one_line(&opening::title(discovery)) + &rules.unwrap_or_default()
 }
 
 pub fn heaps(sizes: &[u32]) -> String {

@@ -6,7 +6,8 @@ use nimstrata_notation::game::SplitText;
 use serde::Serialize;
 
 use crate::import::GameFile;
-use crate::model::{Discovery, Group, Reduction, Status};
+use crate::model::{Discovery, Group, Loaded, Reduction, Status};
+use crate::report::partial::PartialTheorem;
 
 #[derive(Serialize)]
 struct Export<'a> {
@@ -20,6 +21,7 @@ struct Export<'a> {
     periodic: Option<Periodic>,
     variables: &'a [String],
     moduli: &'a [u8],
+    partial_theorem: Option<Theorem<'a>>,
     regions: Vec<Region<'a>>,
     reductions: Vec<Replacement<'a>>,
 }
@@ -29,6 +31,14 @@ struct Replacement<'a> {
     #[serde(flatten)]
     reduction: &'a Reduction,
     beside: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct Theorem<'a> {
+    family: &'a [u32],
+    variables: Vec<String>,
+    formula: String,
+    nodes: Vec<JsonNode>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +57,7 @@ struct Subfamily<'a> {
 }
 
 /// The whole run as one JSON object.
-pub fn json(discovery: &Discovery) -> String {
+pub fn json(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let subject = discovery.subject.as_ref();
     let export = Export {
         format: "nimstrata regions",
@@ -60,6 +70,12 @@ pub fn json(discovery: &Discovery) -> String {
         periodic: discovery.periodic,
         variables: &discovery.variables,
         moduli: &discovery.split.moduli,
+        partial_theorem: PartialTheorem::of(run).map(|PartialTheorem { family, variables, formula, .. }| Theorem {
+            family: family.members(),
+            formula: formula.show(&variables),
+            nodes: formula.to_json(variables.len()),
+            variables,
+        }),
         regions: discovery.groups().iter().map(|group| region(discovery, group)).collect(),
         reductions: (discovery.proof.reductions.iter())
             .map(|reduction| Replacement { reduction, beside: discovery.proof.beside(reduction).members().to_vec() })

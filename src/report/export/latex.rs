@@ -1,17 +1,20 @@
 //! A run's regions as a LaTeX document, with a theorem or a conjecture for each description.
 
 use itertools::Itertools;
-use nimstrata_core::formula::Node;
-use nimstrata_core::game::Kind;
+use nimstrata_core::formula::{Formula, Node};
+use nimstrata_core::game::{Convention, Kind};
 use nimstrata_notation::formula::{LATEX_PREAMBLE, ToLatex, latex_name, latex_text};
 use nimstrata_notation::game::SplitText;
 
-use crate::model::{Discovery, Group, ProofProgress, Reduction, Status};
+use crate::model::{Discovery, Group, Loaded, ProofProgress, Reduction, Status};
+use crate::report::partial::PartialTheorem;
+use crate::report::rules::meaning_of_variables;
 use crate::report::words;
 
 const OPENING: &str = r"\documentclass{article}
 \usepackage{amsmath,amsthm}
 \theoremstyle{definition}
+\newtheorem{definition}{Definition}
 \newtheorem{theorem}{Theorem}
 \newtheorem{conjecture}[theorem]{Conjecture}
 \newtheorem{observation}[theorem]{Observation}
@@ -19,16 +22,51 @@ const OPENING: &str = r"\documentclass{article}
 ";
 
 /// A whole document for pdflatex. Only a proved description is called a theorem.
-pub fn latex(discovery: &Discovery) -> String {
+pub fn latex(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let mut text = format!("{OPENING}{LATEX_PREAMBLE}\n\\begin{{document}}\n\\sloppy\n\n");
     text += &format!("\\section*{{{}}}\n\n{}\n", latex_text(&discovery.title), introduction(discovery));
+    text.extend(definition(discovery));
+    if let Some(PartialTheorem { positions, variables, formula, .. }) = PartialTheorem::of(run) {
+        let claim = exactly_when(formula, &variables);
+        text +=
+            &format!("\n\\begin{{theorem}}\nAmong {positions}{}, {claim}\\end{{theorem}}\n", in_the_game(discovery));
+    }
     text.extend(discovery.groups().iter().map(|group| statement(discovery, group)));
     if !discovery.proof.reductions.is_empty() {
         let lines = discovery.proof.reductions.iter().map(|each| reduction(each, &discovery.proof)).join("");
-        text +=
-            &format!("\n\\begin{{theorem}}\nEach of these replacements keeps the outcome.\n{lines}\\end{{theorem}}\n");
+        let claim = format!("Each of these replacements keeps the outcome{}.", in_the_game(discovery));
+        text += &format!("\n\\begin{{theorem}}\n{claim}\n{lines}\\end{{theorem}}\n");
     }
     text + "\n\\end{document}\n"
+}
+
+/// The rules, to which every statement refers.
+fn definition(discovery: &Discovery) -> Option<String> {
+    // TeX and `latex_text` both limit the length of a line.
+    let prose = |text: &str| {
+        text.split(' ')
+            .chunks(16)
+            .into_iter()
+            .map(|mut words| latex_text(&words.join(" ")))
+            .join("\n")
+            .replace("-\\ensuremath{>}", "$\\to$")
+    };
+    let (rules, (game, _)) = (words::rules(discovery)?, discovery.subject.as_ref()?);
+    let items = rules.items.iter().map(|item| format!("\\regionline{{1}}{{$\\bullet$ {}}}\n", prose(item))).join("");
+    let last = if game.convention == Convention::Normal { "loses" } else { "wins" };
+    let ending = format!("A player who cannot move {last}. A position is P if the player to move loses.");
+    Some(format!("\n\\begin{{definition}}\n{}:\n{items}\\noindent {ending}\n\\end{{definition}}\n", prose(&rules.lead)))
+}
+
+fn in_the_game(discovery: &Discovery) -> &'static str {
+    if discovery.subject.is_some() { " in the game of Definition~1" } else { "" }
+}
+
+fn exactly_when(formula: &Formula, variables: &[String]) -> String {
+    match formula.nodes() {
+        [Node::Constant(is_p)] => format!("every position is {}.\n", if *is_p { 'P' } else { 'N' }),
+        _ => format!("a position is P exactly when\n{}", formula.to_latex(variables)),
+    }
 }
 
 fn introduction(discovery: &Discovery) -> String {
@@ -36,13 +74,8 @@ fn introduction(discovery: &Discovery) -> String {
     sentences.extend(discovery.subject.as_ref().map(|(game, _)| match &game.kind {
         Kind::Heap(_) => "The number of heaps of size $k$ is $n_k$.".to_owned(),
         Kind::Vector { .. } => "The size of heap $k$ is $x_k$.".to_owned(),
-        Kind::Written(_) => "The variables are those of the rules.".to_owned(),
-        Kind::Graph(graph) => {
-            let edges = graph.edges.iter().map(|(from, to)| format!("{from}--{to}")).join(",\n");
-            format!(
-                "The token is on vertex $\\mathit{{at}}$, and $w_k$ is the weight of the $k$th of the edges {edges}."
-            )
-        }
+        Kind::Written(_) => meaning_of_variables(game).to_owned(),
+        Kind::Graph(_) => "The token is on vertex $\\mathit{at}$, and $w_k$ is the weight of edge $k$.".to_owned(),
     }));
     sentences.extend(super::classes(discovery));
     if discovery.findings.iter().any(|finding| finding.scope != discovery.split.whole()) {
@@ -60,6 +93,11 @@ fn statement(discovery: &Discovery, group: &Group) -> String {
         [scope] => format!("In the subfamily {}", bits(scope)),
         scopes => format!("In the subfamilies {}", scopes.iter().map(bits).join(",\n")),
     };
+    let listed = discovery
+        .subject
+        .as_ref()
+        .filter(|(game, family)| discovery.periodic.is_none() && game.default_family().as_ref() != Some(family));
+    let family = listed.map_or(String::new(), |(_, family)| format!(" on {family}"));
     let (environment, note) = match group.status {
         Status::Proved => ("theorem", String::new()),
         Status::Conjectured => {
@@ -72,12 +110,12 @@ fn statement(discovery: &Discovery, group: &Group) -> String {
     };
     let claim = match group.formula.filter(|_| group.status >= Status::Unstable) {
         None => "no description is known.\n".to_owned(),
-        Some(formula) => match formula.nodes() {
-            [Node::Constant(is_p)] => format!("every position is {}.\n", if *is_p { 'P' } else { 'N' }),
-            _ => format!("a position is P exactly when\n{}", formula.to_latex(&discovery.variables)),
-        },
+        Some(formula) => exactly_when(formula, &discovery.variables),
     };
-    format!("\n\\begin{{{environment}}}{note}\n{place}, {claim}\\end{{{environment}}}\n")
+    format!(
+        "\n\\begin{{{environment}}}{note}\n{place}{family}{}, {claim}\\end{{{environment}}}\n",
+        in_the_game(discovery)
+    )
 }
 
 fn reduction(reduction: &Reduction, proof: &ProofProgress) -> String {

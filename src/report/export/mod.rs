@@ -9,12 +9,13 @@ mod status;
 
 use itertools::Itertools;
 use nimstrata_core::error::InputError;
-use nimstrata_core::game::{Kind, Pattern};
+use nimstrata_core::game::Pattern;
 use nimstrata_notation::text::one_line;
 
 pub use self::rows::RowFile;
 pub use self::status::status;
-use super::words::classes;
+use super::rules::{RulesInWords, meaning_of_variables};
+use super::words::{self, classes};
 use crate::model::{Discovery, Group, Loaded};
 
 /// A language that a run can be exported in. docs/exports.md describes each.
@@ -34,13 +35,13 @@ pub enum Format {
 }
 
 impl Format {
-    pub(crate) fn write(self, run @ Loaded { discovery, .. }: &Loaded) -> Result<String, InputError> {
+    pub(crate) fn write(self, run: &Loaded) -> Result<String, InputError> {
         Ok(match self {
-            Self::Smt2 => smt2::smt2(discovery),
+            Self::Smt2 => smt2::smt2(run),
             Self::Smt2Proof => smt2::smt2_proof(run)?,
-            Self::Latex => latex::latex(discovery),
-            Self::Json => json::json(discovery),
-            Self::Python => python::python(discovery),
+            Self::Latex => latex::latex(run),
+            Self::Json => json::json(run),
+            Self::Python => python::python(run),
         })
     }
 }
@@ -54,15 +55,8 @@ fn preface(discovery: &Discovery) -> Vec<String> {
     let tally = discovery.tally();
     let counts = tally.present().map(|(status, count)| format!("{count} {status}")).join(", ");
     let mut lines = vec![format!("Title: {}", discovery.title), format!("P-positions of {}.", subject(discovery))];
-    lines.extend(discovery.subject.as_ref().map(|(game, _)| {
-        match game.kind {
-            Kind::Heap(_) => "The variable nK is the number of heaps of size K.",
-            Kind::Vector { .. } => "The variable xK is the size of heap K.",
-            Kind::Written(_) => "The variables are those of the rules.",
-            Kind::Graph(_) => "The token is on the vertex `at`, counted from 0, and wK is the weight of edge K.",
-        }
-        .to_owned()
-    }));
+    lines.extend(words::rules(discovery).iter().flat_map(RulesInWords::lines));
+    lines.extend(discovery.subject.as_ref().map(|(game, _)| meaning_of_variables(game).to_owned()));
     lines.extend(classes(discovery));
     lines.push(format!("Subfamilies: {counts}."));
     lines.iter().map(|line| one_line(line)).collect()

@@ -4,15 +4,23 @@ use itertools::Itertools;
 use nimstrata_notation::formula::{ToPython, python_names};
 use nimstrata_notation::game::SplitText;
 
-use crate::model::{Discovery, Status};
+use crate::model::{Loaded, Status};
+use crate::report::partial::PartialTheorem;
 
 /// A module that defines `is_p`. It raises `ValueError` in a subfamily that has no description.
-pub fn python(discovery: &Discovery) -> String {
+pub fn python(run @ Loaded { discovery, .. }: &Loaded) -> String {
     // Users' text starts on the third line, where Python no longer looks for a declaration of the encoding.
     let mut text = "# Exported by nimstrata.\n#\n".to_owned();
     text.extend(super::preface(discovery).iter().map(|line| format!("# {line}\n")));
-    let parameters = python_names(&discovery.variables).iter().map(|name| format!("{name}=0")).join(", ");
-    text += &format!("\n\ndef is_p({parameters}):\n    \"\"\"Whether the player to move loses.\"\"\"\n");
+    if let Some(PartialTheorem { positions, variables, formula, .. }) = PartialTheorem::of(run) {
+        text += &definition(
+            "is_p_proved",
+            &variables,
+            &format!("Whether the player to move loses, proved for {positions}."),
+        );
+        text += &formula.to_python(&variables, 4, "return ", "");
+    }
+    text += &definition("is_p", &discovery.variables, "Whether the player to move loses.");
     let groups = discovery.groups();
     for (index, group) in groups.iter().enumerate() {
         let scopes = super::scopes(group);
@@ -29,4 +37,9 @@ pub fn python(discovery: &Discovery) -> String {
         };
     }
     text
+}
+
+fn definition(name: &str, variables: &[String], purpose: &str) -> String {
+    let parameters = python_names(variables).iter().map(|name| format!("{name}=0")).join(", ");
+    format!("\n\ndef {name}({parameters}):\n    \"\"\"{purpose}\"\"\"\n")
 }

@@ -6,10 +6,17 @@ use nimstrata_notation::formula::ToSmt2;
 
 use crate::claim::Query;
 use crate::model::{Discovery, Loaded, Status};
+use crate::report::partial::PartialTheorem;
 
 /// Definitions that end in `is_p`. If some subfamilies have no description, `is_described` says where it may be used.
-pub fn smt2(discovery: &Discovery) -> String {
+pub fn smt2(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let mut text = comments(discovery);
+    if let Some(PartialTheorem { positions, variables, formula, .. }) = PartialTheorem::of(run) {
+        text += &format!("; is_p_proved is proved for {positions}.\n{}", formula.to_smt2("is_p_proved", &variables));
+    }
+    if let Some(domain) = discovery.subject.as_ref().and_then(|(game, family)| game.domain(family)) {
+        text += &domain.to_smt2("in_domain", &discovery.variables);
+    }
     let described = discovery.findings.iter().filter(|finding| finding.status >= Status::Unstable);
     let described = described.map(|finding| finding.scope.clone()).collect_vec();
     if described.len() < discovery.findings.len() {

@@ -5,9 +5,10 @@ use nimstrata_notation::formula::Outlined;
 use nimstrata_notation::game::SplitText;
 use serde_json::json;
 
+use crate::import::GameFile;
 use crate::model::{Loaded, Status};
 
-pub fn status(Loaded { discovery, theorem }: &Loaded) -> String {
+pub fn status(Loaded { discovery, theorem, .. }: &Loaded) -> String {
     let subject = discovery.subject.as_ref();
     let groups = discovery.findings.iter().map(|finding| {
         let times = finding.evidence.times.iter().map(|(phase, time)| (phase.clone(), json!(time.as_secs_f64())));
@@ -26,6 +27,7 @@ pub fn status(Loaded { discovery, theorem }: &Loaded) -> String {
         "title": discovery.title,
         "game": subject.map(|(game, _)| game.name()),
         "convention": subject.map(|(game, _)| game.convention()),
+        "rules": subject.map(|(game, _)| game.to_toml()),
         "family": subject.map(|(_, family)| family.to_string()),
         "periodic": discovery.periodic,
         "variables": discovery.variables,

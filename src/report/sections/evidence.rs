@@ -34,7 +34,9 @@ fn measures(game: &Game) -> &'static str {
             "Size is the number of beans. Depth adds up a cost for each heap, derived from the rules so that no move \
              raises it; heaps whose outcomes are periodic cost nothing."
         }
-        _ => "Size is the sum of a position's entries, and depth is the largest of them.",
+        Kind::Vector { .. } | Kind::Graph(_) | Kind::Written(_) => {
+            "Size is the sum of a position's entries, and depth is the largest of them."
+        }
     }
 }
 
@@ -67,13 +69,14 @@ pub fn blocks(report: &Report) -> Vec<Block> {
 
     blocks.extend(discovery.subject.as_ref().map(|(game, _)| Block::Paragraph(text![measures(game)])));
 
-    let phases = || fitted.iter().flat_map(|finding| &finding.evidence.times);
+    // Findings that share a piece of work each hold a copy of its time, to the nanosecond.
+    let phases = || fitted.iter().flat_map(|finding| &finding.evidence.times).unique();
     let spent_on = |name: &String| {
         phases().filter(|(phase, _)| phase == name).fold(Duration::ZERO, |sum, (_, time)| sum.saturating_add(*time))
     };
     let totals = phases().map(|(phase, _)| phase).unique().map(|phase| (phase.clone(), spent_on(phase))).collect_vec();
     if !totals.is_empty() {
-        blocks.push(Block::Paragraph(text![format!("Time, summed over the subfamilies: {}.", words::times(&totals))]));
+        blocks.push(Block::Paragraph(text![format!("Time in all: {}.", words::times(&totals))]));
     }
     if fitted.len() <= MOST_LISTED {
         let rows = fitted.iter().map(|finding| {

@@ -11,20 +11,21 @@ mod proof;
 use super::document::{Block, Document, Figure, Section, Span, text};
 use super::{Report, words};
 
-/// A longer formula is cut short, and the reader is sent to the region file.
+/// A longer formula is cut short, and the reader is sent to `show`.
 const MOST_LINES: usize = 400;
 
 pub fn compose(report: &Report) -> Document {
     let section = |id, title, blocks| Section { id, title, blocks };
     let mut sections = vec![
+        section("theorem", "Theorem", proof::theorem(report)),
         section("attention", "Needs attention", attention::blocks(report)),
-        section("theorem", "Theorem", proof::theorem(report, true)),
         section("graph", "The graph", graph::blocks(report)),
         section("map", "Subfamilies", map(report)),
         section("slices", "Slices", slices(report)),
         section("descriptions", "Descriptions", descriptions::blocks(report)),
         section("reductions", "Reductions", proof::reductions(report)),
         section("proof", "Proof", [proof::progress(report), argument::blocks(report)].concat()),
+        section("rules", "Rules", proof::rules(report)),
         section("evidence", "Evidence", evidence::blocks(report)),
     ];
     sections.retain(|section| !section.blocks.is_empty());
@@ -52,7 +53,11 @@ fn slices(report: &Report) -> Vec<Block> {
 /// A formula of at most `most` lines, with a note if it has more.
 fn display(formula: &str, most: usize) -> Vec<Block> {
     let (shown, more) = words::first_lines(formula, most);
-    let note =
-        text![format!("It goes on for {} in ", words::count(more, "more line")), Span::Code("regions/".into()), "."];
+    let note = text![
+        format!("It goes on for {}", words::count(more, "more line")),
+        ", which ",
+        Span::Code("show".into()),
+        " prints."
+    ];
     std::iter::once(Block::Display(shown)).chain((more > 0).then_some(Block::Paragraph(note))).collect()
 }

@@ -2,10 +2,12 @@
 
 use dashu_int::UBig;
 use itertools::Itertools;
-use nimstrata_core::game::{Convention, Family, Kind};
+use nimstrata_core::game::{Convention, Kind};
 
-use crate::model::{Discovery, Status};
+use crate::model::{Discovery, Loaded, Status};
 use crate::report::document::{Block, Figure, Span, Text, joined, text};
+use crate::report::partial::positions_of;
+use crate::report::rules::meaning_of_variables;
 use crate::report::{Report, words};
 
 /// The run's title, which always names the convention.
@@ -19,15 +21,17 @@ pub fn title(discovery: &Discovery) -> String {
 pub fn blocks(report: &Report) -> Vec<Block> {
     let discovery = report.discovery;
     let item = |label: &str, words: String| text![Span::Strong(label.to_owned()), " ", words];
-    vec![
+    let rules = words::rules(discovery).map(|rules| Block::Paragraph(item("Rules:", rules.line())));
+    let summary = [
         Block::Paragraph(setting(discovery)),
         Block::Figure(Figure::Tally),
         Block::List(vec![
             item("Found:", found(discovery)),
-            item("Proved:", proved(discovery)),
+            item("Proved:", proved(report.run)),
             item("Needs attention:", attention(discovery)),
         ]),
-    ]
+    ];
+    rules.into_iter().chain(summary).collect()
 }
 
 fn setting(discovery: &Discovery) -> Text {
@@ -48,7 +52,7 @@ fn setting(discovery: &Discovery) -> Text {
     words.extend(match &game.kind {
         Kind::Heap(_) => text![name(last), format!(" counts the heaps of size {}, and so on.", family.largest())],
         Kind::Vector { .. } => text![name(0), format!(" is the size of heap {first}, and so on.")],
-        Kind::Written(_) => text!["The variables are those of the rules."],
+        Kind::Written(_) => text![meaning_of_variables(game)],
         Kind::Graph(_) => {
             text![name(0), " is the token's vertex, and ", name(1), format!(" the weight of edge {first}.")]
         }
@@ -104,22 +108,23 @@ pub fn found(discovery: &Discovery) -> String {
     format!("{descriptions} with {atoms} in all, for {}.{caveat}", share(&described, &tally.total()))
 }
 
-pub fn proved(discovery: &Discovery) -> String {
+pub fn proved(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let tally = discovery.tally();
     let (proved, total) = (tally.of(Status::Proved), tally.total());
-    let Some((game, _)) = &discovery.subject else {
+    if discovery.subject.is_none() {
         return "nothing. A table without rules admits no proof.".to_owned();
-    };
+    }
     if *proved == total {
         let all_heaps = if discovery.periodic.is_some() { ", with heaps of any size" } else { "" };
         return format!("every position of {}{all_heaps}.", share(proved, &total));
     }
-    let solved = Family::new(discovery.proof.heaps.iter().copied());
-    let solved = (game.is_heap_game() && solved.largest() > 0).then_some(solved);
     let subfamilies = (*proved > UBig::ZERO).then(|| share(proved, &total));
-    let heaps = solved.map(|family| format!("the positions with only {}", family.heaps_in_words()));
+    let heaps = run.theorem.as_deref().filter(|theorem| theorem.family().largest() > 0).map(positions_of);
     match subfamilies.into_iter().chain(heaps).join(", and ") {
         nothing if nothing.is_empty() => "nothing. Any description here rests on data alone.".to_owned(),
+        something if run.theorem.is_some() && !run.stops_short => {
+            format!("{something}, by the theorem. The other descriptions are not shown to agree with it.")
+        }
         something => format!("{something}. The rest is not proved."),
     }
 }
@@ -135,7 +140,9 @@ pub fn attention(discovery: &Discovery) -> String {
     match troubles {
         none if none.is_empty() => "nothing.".to_owned(),
         some if restless => {
-            format!("{some}. The pattern keeps changing as the data grows, so there may be no linear description.")
+            format!(
+                "{some}. The pattern keeps changing as the data grows: deeper data refuted one description after another."
+            )
         }
         some => format!("{some}."),
     }

@@ -1,20 +1,17 @@
 //! The run's theorem, the reductions that go with it, and how far the search for a proof got.
 
 use itertools::Itertools;
-use nimstrata_core::game::Kind;
+use nimstrata_core::game::Periodic;
 use nimstrata_notation::formula::ShowFormula;
 
 use super::{MOST_LINES, display};
 use crate::model::Status;
 use crate::report::document::{Block, Span, joined, table, text};
+use crate::report::rules::RulesInWords;
 use crate::report::{Report, words};
 
-/// A theorem that leaves the run's family open is shown only up to this length.
+/// A theorem that descriptions follow from is shown only up to this length.
 const MOST_LINES_ASIDE: usize = 60;
-
-fn covers_the_run(report: &Report) -> bool {
-    report.theorem.zip(report.discovery.subject.as_ref()).is_some_and(|(theorem, (_, family))| theorem.covers(family))
-}
 
 /// Whether the descriptions would only repeat the theorem.
 pub fn theorem_says_it_all(report: &Report) -> bool {
@@ -23,27 +20,37 @@ pub fn theorem_says_it_all(report: &Report) -> bool {
     same_family && only.status == Status::Proved && only.formula.as_ref() == Some(theorem.formula())
 }
 
-/// The statement of the theorem, if whether it covers the run's family is as `covering` asks.
-pub fn theorem(report: &Report, covering: bool) -> Vec<Block> {
-    let Some(theorem) = report.theorem.filter(|_| covers_the_run(report) == covering) else { return Vec::new() };
+/// The statement of the theorem.
+pub fn theorem(report: &Report) -> Vec<Block> {
+    let Some(theorem) = report.theorem else { return Vec::new() };
     let (game, family) = (theorem.game(), theorem.family());
-    let positions = match (&game.kind, theorem.periodic()) {
-        (_, Some(periodic)) => text![format!(
-            "count each heap of size {} or more with the smallest such heap that differs from it by a multiple of {}. Then a position",
-            periodic.start, periodic.period
+    let positions = match theorem.periodic() {
+        Some(Periodic { start, period }) => text![format!(
+            "count each heap of size {start} or more with the smallest such heap that differs from it by a multiple of {period}. Then a position"
         )],
-        (Kind::Heap(_), None) => text!["a position with heaps in ", Span::Math(family.to_string())],
-        _ if game.default_family().as_ref() == Some(family) => text!["a position"],
-        _ => text!["a position of the family ", Span::Math(family.to_string())],
+        None if game.is_heap_game() => text!["a position with heaps in ", Span::Math(family.to_string())],
+        None if game.default_family().as_ref() == Some(family) => text!["a position"],
+        None => text!["a position of the family ", Span::Math(family.to_string())],
     };
-    let name = report.discovery.subject.as_ref().map_or(game.name(), |(game, _)| game.name());
-    let lead = [text![format!("In {name} under {} play, ", game.convention())], positions, text![" is P exactly when"]];
+    let lead =
+        [text![format!("Under these rules and {} play, ", game.convention)], positions, text![" is P exactly when"]];
     let formula = theorem.formula().show(&game.variables(family));
-    let most_lines = if theorem_says_it_all(report) { MOST_LINES } else { MOST_LINES_ASIDE };
-    if formula.lines().count() > most_lines && !theorem_says_it_all(report) {
+    let is_the_result = report.run.stops_short || theorem_says_it_all(report);
+    if formula.lines().count() > MOST_LINES_ASIDE && !is_the_result {
         return Vec::new();
     }
-    [vec![Block::Paragraph(lead.concat())], display(&formula, most_lines)].concat()
+    let caveat = report
+        .run
+        .stops_short
+        .then(|| Block::Paragraph(text!["This stops short of the family that the run is about."]));
+    [vec![Block::Paragraph(lead.concat())], display(&formula, MOST_LINES), Vec::from_iter(caveat)].concat()
+}
+
+/// The rules in full, where the opening has no room for them.
+pub fn rules(report: &Report) -> Vec<Block> {
+    let Some(rules) = words::rules(report.discovery).filter(RulesInWords::is_long) else { return Vec::new() };
+    let body = vec![Block::List(rules.items.iter().map(|item| text![item.as_str()]).collect())];
+    vec![Block::Paragraph(text![rules.lead, ":"]), Block::Fold { summary: text!["Every move"], open: false, body }]
 }
 
 pub fn reductions(report: &Report) -> Vec<Block> {
@@ -72,7 +79,6 @@ pub fn progress(report: &Report) -> Vec<Block> {
             words::sentence(reason)
         ]));
     }
-    blocks.extend(theorem(report, false));
     if report.theorem.is_some() {
         blocks.push(Block::Paragraph(text![
             "The checker accepted a certificate of the induction step: a position with a move is P exactly when every move leads to an N position. This checks it again:"

@@ -6,25 +6,27 @@ use nimstrata_notation::formula::{Outlined, ShowFormula};
 use nimstrata_notation::game::SplitText;
 use nimstrata_notation::text::one_line;
 
-use crate::model::{Discovery, Group, Miss, Status};
+use crate::model::{Discovery, Group, Loaded, Miss, Status};
+use crate::report::partial::PartialTheorem;
 use crate::report::sections::opening;
 use crate::report::shapes::SharedForms;
 use crate::report::words;
 
 const MOST_GROUPS: usize = 100;
 const MOST_LINES_IN_ALL: usize = 200;
+const MOST_LINES_OF_A_THEOREM: usize = 40;
 const MOST_BITS: usize = 8;
 const MOST_REDUCTIONS: usize = 12;
 
 /// The answer for the end of a run, which fits on a few screens and ends with what is proved.
-pub fn answer(discovery: &Discovery) -> String {
+pub fn answer(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let groups = discovery.groups();
     let shown = &groups[..groups.len().min(MOST_GROUPS)];
     let forms = SharedForms::new(shown, &discovery.variables);
     let most_lines = (MOST_LINES_IN_ALL / shown.len().max(1)).max(8);
     let formula = |formula: &Formula| match forms.outline(formula).to_string() {
         short if short.lines().count() <= most_lines => short,
-        _ => format!("(a description of {}, which `show` prints)", words::count(formula.atom_count(), "atom")),
+        _ => left_out(formula),
     };
     let mut lines = shown.iter().map(|group| entry(discovery, group, MOST_BITS, formula)).collect_vec();
     if groups.len() > shown.len() {
@@ -33,11 +35,12 @@ pub fn answer(discovery: &Discovery) -> String {
             words::count(groups.len() - shown.len(), "more description")
         ));
     }
-    paragraphs([heading(discovery), forms.definitions(), lines.join("\n"), verdict(discovery)])
+    let theorem = partial_theorem(run, MOST_LINES_OF_A_THEOREM);
+    paragraphs([heading(discovery), theorem, key(discovery), forms.definitions(), lines.join("\n"), verdict(run)])
 }
 
 /// Every description in full, each of which can be fed back as it stands.
-pub fn descriptions(discovery: &Discovery) -> String {
+pub fn descriptions(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let full = |group: &Group| {
         let mut lines = vec![entry(discovery, group, usize::MAX, |formula| formula.show(&discovery.variables))];
         for finding in group.findings.iter().filter(|finding| !finding.status.is_settled()) {
@@ -51,7 +54,12 @@ pub fn descriptions(discovery: &Discovery) -> String {
         }
         lines.join("\n")
     };
-    paragraphs([heading(discovery), discovery.groups().iter().map(full).join("\n")])
+    paragraphs([
+        heading(discovery),
+        partial_theorem(run, usize::MAX),
+        key(discovery),
+        discovery.groups().iter().map(full).join("\n"),
+    ])
 }
 
 fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
@@ -59,11 +67,29 @@ fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
 }
 
 fn heading(discovery: &Discovery) -> String {
-    let title = [one_line(&opening::title(discovery))].into_iter().chain(words::classes(discovery)).join("\n");
-    if discovery.findings.iter().all(|finding| finding.scope == discovery.split.whole()) {
-        return title;
-    }
-    format!("{title}\n{}", opening::bits_key(discovery).iter().join(""))
+    [words::heading(discovery)].into_iter().chain(words::classes(discovery)).join("\n")
+}
+
+/// The theorem that stops short of the family, if there is one, in full if it has at most `most_lines`.
+fn partial_theorem(run: &Loaded, most_lines: usize) -> String {
+    let Some(PartialTheorem { positions, variables, formula, .. }) = PartialTheorem::of(run) else {
+        return String::new();
+    };
+    let text = Some(formula.show(&variables)).filter(|text| text.lines().count() <= most_lines);
+    format!(
+        "Proved for {positions}: P when\n{}\n\nFor the whole family:",
+        indented(&text.unwrap_or_else(|| left_out(formula)))
+    )
+}
+
+fn left_out(formula: &Formula) -> String {
+    format!("(a description of {}, which `show` prints)", words::count(formula.atom_count(), "atom"))
+}
+
+/// How to read the names of subfamilies, if any are named.
+fn key(discovery: &Discovery) -> String {
+    let is_whole = discovery.findings.iter().all(|finding| finding.scope == discovery.split.whole());
+    if is_whole { String::new() } else { opening::bits_key(discovery).iter().join("") }
 }
 
 /// The subfamilies of a group, their status, and their description on the same line or indented below it.
@@ -84,13 +110,13 @@ fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}").trim_end().to_owned()).join("\n")
 }
 
-fn verdict(discovery: &Discovery) -> String {
+fn verdict(run @ Loaded { discovery, .. }: &Loaded) -> String {
     let tally = discovery.tally();
     let counts = tally.present().map(|(status, count)| format!("{} {status}", words::number(count))).join(", ");
     let mut lines = vec![
         format!("Subfamilies: {counts}."),
         format!("Found: {}", opening::found(discovery)),
-        format!("Proved: {}", opening::proved(discovery)),
+        format!("Proved: {}", opening::proved(run)),
     ];
     let reductions = &discovery.proof.reductions;
     if let Some(furthest) = reductions.iter().max_by_key(|reduction| reduction.proved_to) {

@@ -6,10 +6,11 @@ use nimstrata_notation::game::{PositionText, SplitText};
 use super::status::counts;
 use crate::discover::rerun::{Change, Retried};
 use crate::model::{Discovery, Finding};
+use crate::report::words;
 
 pub fn changes(retried: &Retried) -> String {
     let discovery = &retried.finished.run.discovery;
-    let mut lines = vec![discovery.title.clone()];
+    let mut lines = vec![words::heading(discovery)];
     lines.extend(retried.declined.iter().map(|change| declined(discovery, change)));
     lines.extend(retried.changes.iter().map(|change| changed(discovery, change)));
     lines.extend(retried.changes.is_empty().then(|| "No description or status changed.".to_owned()));

@@ -9,6 +9,8 @@ use nimstrata_table::Bound;
 use super::status::counts;
 use crate::claim::{Comparison, Counterexample, Decision, Reason, Refutation, Source, Statement};
 use crate::model::{Discovery, Loaded, Status};
+use crate::report::rules::RulesInWords;
+use crate::report::words;
 use crate::search::restate::reach_in_words;
 
 /// How a claim fared against data, and whether it holds there.
@@ -68,16 +70,17 @@ pub fn decision(statement: &Statement, decision: &Decision) -> (String, bool) {
         Decision::Refuted(refutation) => format!("refuted: {}", in_words(&statement.game, refutation)),
         Decision::Undecided(reason) => format!("undecided: {reason}"),
     };
-    (format!("{}\n{verdict}", title(statement)), matches!(decision, Decision::Proved { .. }))
+    let rules = RulesInWords::new(&statement.game, Some(&statement.claim.family)).line();
+    (format!("{}\nRules: {rules}\n{verdict}", title(statement)), matches!(decision, Decision::Proved { .. }))
 }
 
 /// What was decided of a run's descriptions.
 pub fn proof(
-    Loaded { discovery, theorem }: &Loaded,
+    Loaded { discovery, theorem, .. }: &Loaded,
     refutations: &[(Pattern, Counterexample)],
 ) -> Result<String, InputError> {
     let (game, family) = discovery.rules()?;
-    let mut lines = vec![discovery.title.clone(), counts(discovery)];
+    let mut lines = vec![words::heading(discovery), counts(discovery)];
     for (scope, counterexample) in refutations {
         lines.push(format!("  {}  refuted: {}", discovery.split.show_bits(scope), explain(game, counterexample)));
     }

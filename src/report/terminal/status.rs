@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use nimstrata_notation::formula::Outlined;
 use nimstrata_notation::game::SplitText;
 
 use crate::model::{Discovery, Loaded, Status};
+use crate::report::partial::PartialTheorem;
 use crate::report::words;
 use crate::search::restate::reach_in_words;
 use crate::store::folder::Contents;
@@ -30,9 +32,16 @@ fn shortfalls(discovery: &Discovery, wanted: Status) -> Vec<String> {
     lines.chain(more).collect()
 }
 
-pub fn status(Loaded { discovery, theorem }: &Loaded) -> String {
-    let mut lines = vec![discovery.title.clone(), format!("{}; {} atoms", counts(discovery), discovery.atoms())];
-    lines.extend(theorem.as_ref().map(|theorem| match theorem.periodic() {
+pub fn status(run @ Loaded { discovery, theorem, .. }: &Loaded) -> String {
+    let mut lines = vec![words::heading(discovery)];
+    lines.extend(PartialTheorem::of(run).map(|PartialTheorem { positions, formula, .. }| {
+        format!(
+            "proved for {positions}, by a theorem of {} that `show` prints",
+            words::count(formula.atom_count(), "atom")
+        )
+    }));
+    lines.push(format!("{}; {} atoms", counts(discovery), discovery.atoms()));
+    lines.extend(theorem.as_ref().filter(|_| !run.stops_short).map(|theorem| match theorem.periodic() {
         Some(_) => "theorem: every heap size".to_owned(),
         None => format!("theorem: family {}", theorem.family()),
     }));
@@ -50,7 +59,7 @@ pub fn verification(contents: &Contents) -> (String, bool) {
     let reductions = (!discovery.proof.reductions.is_empty())
         .then(|| "the reductions were checked when they were found, and are not checked again".to_owned());
     let verdict = if is_verified { "verified: certificates cover every position" } else { "not verified" };
-    let lines = [discovery.title.clone()].into_iter().chain(accepted).chain(reductions).chain([counts(&discovery)]);
+    let lines = [words::heading(&discovery)].into_iter().chain(accepted).chain(reductions).chain([counts(&discovery)]);
     (lines.chain(shortfalls(&discovery, Status::Proved)).chain([verdict.to_owned()]).join("\n"), is_verified)
 }
 

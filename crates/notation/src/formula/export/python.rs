@@ -10,7 +10,7 @@ const WIDTH: usize = 100;
 
 /// Python's keywords that a variable could be called, and the names that exported code needs, also under Sage.
 const RESERVED: &str = "False None True as assert async await break class continue def del elif except finally for from \
-    global if import in is lambda nonlocal pass raise return try while with yield Integer ValueError is_p winning_move";
+    global if import in is lambda nonlocal pass raise return try while with yield Integer ValueError is_p is_p_proved winning_move";
 
 /// The names that `variables` have in Python.
 pub fn python_names(variables: &[String]) -> Vec<String> {

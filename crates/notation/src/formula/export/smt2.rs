@@ -13,7 +13,7 @@ use crate::formula::{Clause, Outlined, Relation, Side, Statement};
 const RESERVED: &str = "_ abs as assert distinct div echo exists exit forall implies ite lambda match par pop push rem reset \
     xor Int Bool BINARY DECIMAL HEXADECIMAL NUMERAL STRING select store eqrange concat to_real to_int is_int exp sin cos \
     tan csc sec cot sqrt pi euler bag tuple sep pto wand fp char const is update RNE RNA RTP RTN RTZ \
-    is_p is_described in_domain can_move can_reach_p";
+    is_p is_p_proved is_described in_domain can_move can_reach_p";
 
 /// The names that `variables` have in SMT-LIB.
 pub fn smt2_names(variables: &[String]) -> Vec<String> {
