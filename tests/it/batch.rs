@@ -54,3 +54,46 @@ fn a_dry_run_lists_the_example_plans_and_writes_nothing() {
     }
     assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn the_index_claims_only_what_a_theorem_covers() {
+    let desk = desk_with("game = 'wythoff'\nfrom = 'part'\nprove = false\nmax_size = 20");
+    desk.expect(0, "discover wythoff --family 1 --out part");
+    desk.expect(1, BATCH);
+    assert_eq!(column(&desk, "proved_for"), ["the family 1 only"]);
+    assert!(column(&desk, "rules")[0].contains("multiple of (1,1)"));
+}
+
+#[test]
+fn the_index_follows_the_run_folders() {
+    let desk = desk_with("game = 'beans'\nfamily = '1.2'\nprove = false");
+    let (run, record) = ("out/runs/beans-misere-1.2", "out/results/beans-misere-1.2.json");
+    desk.expect(0, BATCH);
+    desk.edit(record, |json| json.replace("conjectured", "proved"));
+    desk.expect(0, BATCH);
+    assert_eq!(column(&desk, "status"), ["conjectured"]);
+
+    desk.expect(0, &format!("prove {run}"));
+    desk.expect(0, BATCH);
+    assert_eq!(
+        (column(&desk, "status"), column(&desk, "proved_for")),
+        (vec!["proved".into()], vec!["heaps to 2".into()])
+    );
+    std::fs::remove_dir_all(desk.path(&format!("{run}/certificates"))).unwrap();
+    desk.expect(0, BATCH);
+    assert_eq!(
+        (column(&desk, "status"), column(&desk, "proved_for")),
+        (vec!["conjectured".into()], vec!["nothing".into()])
+    );
+}
+
+#[test]
+fn a_job_that_has_lost_its_certificates_is_done_again() {
+    let desk = desk_with("game = 'circular-nim:4,2'");
+    let run = "out/runs/circular-nim-4_2-normal-1..4";
+    desk.expect(0, BATCH);
+    std::fs::remove_dir_all(desk.path(&format!("{run}/certificates"))).unwrap();
+    assert!(!desk.expect(0, &format!("{BATCH} --dry-run")).out.contains("(proved)"));
+    desk.expect(0, BATCH).complains("job 1 of 1");
+    desk.expect(0, &format!("verify {run}"));
+}

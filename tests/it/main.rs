@@ -8,4 +8,5 @@ mod files;
 mod outcome;
 mod released;
 mod runs;
+mod statements;
 mod table;

@@ -41,7 +41,7 @@ pub fn status(run @ Loaded { discovery, theorem, .. }: &Loaded) -> String {
         )
     }));
     lines.push(format!("{}; {} atoms", counts(discovery), discovery.atoms()));
-    lines.extend(theorem.as_ref().filter(|_| !run.stops_short).map(|theorem| match theorem.periodic() {
+    lines.extend(theorem.as_ref().map(|theorem| match theorem.periodic() {
         Some(_) => "theorem: every heap size".to_owned(),
         None => format!("theorem: family {}", theorem.family()),
     }));

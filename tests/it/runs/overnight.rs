@@ -33,7 +33,7 @@ fn a_run_killed_at_random_moments_resumes_to_the_same_regions() {
 
 #[test]
 fn a_signal_leaves_a_valid_folder_and_a_report_and_a_second_writer_is_refused() {
-    for signal in ["-INT", "-TERM", "-USR1"] {
+    for signal in ["-INT", "-TERM", "-USR1", "-HUP"] {
         let desk = Desk::new();
         let mut child = desk.spawn(&format!("{ENDLESS} --time-limit 60s --jobs 1"));
         while !desk.path("run/certificates/theorem.json.gz").exists() && child.try_wait().unwrap().is_none() {
