@@ -90,7 +90,7 @@ pub fn meaning_of_variables(game: &Game) -> &'static str {
 fn octal_moves(digits: &[u8], tail: &[u8]) -> Vec<String> {
     let leaving = |digit: u8| {
         let left = [(1, "nothing"), (2, "one heap"), (4, "two heaps")].into_iter().filter(|(bit, _)| digit & bit != 0);
-        left.map(|(_, left)| left).join(" or ")
+        left.map(|(_, left)| left).join(" or ").replace("nothing or one heap or", "nothing, one heap or")
     };
     let amounts = |digit: u8| {
         let fixed = digits.iter().positions(move |&other| other == digit).map(|taken| taken.to_string());
