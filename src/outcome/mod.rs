@@ -15,7 +15,7 @@ pub use self::catalogue::{Catalogue, Proved};
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::{Convention, Game, Outcome, p_if};
 use nimstrata_notation::game::MAX_HEAP;
-use nimstrata_table::VectorMoves;
+use nimstrata_table::{TableError, VectorMoves};
 
 use self::covering::Covering;
 pub use self::grundy::grundy_sequence;
@@ -181,7 +181,7 @@ impl<'a> Oracle<'a> {
             (&Searcher::Heaps { rules, .. }, Position::Heaps(heaps)) => moves::of_heaps(rules, heaps, periodic, budget),
             (_, Position::Entries(entries)) => {
                 let (rules, whole) = (vector_rules(self.game), whole_family(self.game));
-                compiled = VectorMoves::new(&rules, budget)?;
+                compiled = VectorMoves::new(&rules, budget).map_err(TableError::from)?;
                 let region = theorem.map(|theorem| self.game.lift(&theorem.formula, &theorem.family, &whole));
                 moves::of_entries(rules.moves, &compiled, entries, region, budget)
             }

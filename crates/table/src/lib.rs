@@ -22,6 +22,6 @@ pub use dense::Dense;
 pub use diagram::{Diagram, Level, Node, NodeId, P_LEAF};
 pub use facade::{Bound, Table, TableError};
 pub use grundy::GrundySequence;
-pub use moves::{Options, VectorMoves, options, overflow};
+pub use moves::{Options, RuleError, VectorMoves, options, overflow};
 pub use play::VectorSearch;
 pub use search::HeapSearch;

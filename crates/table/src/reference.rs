@@ -1,9 +1,14 @@
 //! Seeded random games, and a plain search that tries every value of every parameter.
 
 use dashu_int::IBig;
+use fastrand::Rng;
 use foldhash::HashMap;
 use itertools::Itertools;
-use nimstrata_core::game::{Convention, Family, Game, Graph, Kind, Move, Outcome, Rules, VectorRules, p_if};
+use nimstrata_core::formula::Formula;
+use nimstrata_core::game::{
+    Convention, Family, Game, Graph, Kind, Move, Outcome, Rules, VectorRules, WrittenMove, WrittenRules, p_if,
+};
+use nimstrata_notation::formula::{ParseFormula, parse_cases};
 
 /// No parameter of a random game exceeds the largest entry of the position by more than this.
 const SLACK: u64 = 3;
@@ -85,4 +90,95 @@ pub fn random_game(seed: u64) -> (Game, Family) {
         Kind::Vector { heaps: members, moves }
     };
     (Game { name: format!("seed {seed}"), convention, kind }, Family::new(1..=members as u32))
+}
+
+/// A game on `a`, `b` and `c`, or the first of them, whose moves are a guard and the new entries over `k` and `l`.
+pub fn written_game(
+    domain: &str,
+    terminal: &str,
+    moves: &[(String, Vec<String>)],
+    convention: Convention,
+) -> (Game, Family) {
+    let variables = ["a", "b", "c"].map(String::from)[..moves[0].1.len()].to_vec();
+    let written = |(when, set): &(String, Vec<String>)| {
+        let is_used = |name: &String| set.iter().chain([when]).any(|text| text.contains(name));
+        let choose = ["k", "l"].map(String::from).into_iter().filter(is_used).collect_vec();
+        let names = [&variables[..], &choose].concat();
+        let set = set.iter().map(|text| parse_cases(text, &names).unwrap().remove(0).1).enumerate().collect();
+        WrittenMove { when: Formula::parse(when, &names).unwrap(), choose, set }
+    };
+    let [domain, terminal] = [domain, terminal].map(|text| Formula::parse(text, &variables).unwrap());
+    let (moves, family) = (moves.iter().map(written).collect(), Family::new(1..=variables.len() as u32));
+    (
+        Game::new(
+            "written".into(),
+            Kind::Written(WrittenRules { variables, domain, terminal, moves }),
+            Some(convention),
+        ),
+        family,
+    )
+}
+
+/// Rules with equations, congruences, disjunctions and a domain, whose moves may raise and swap entries.
+pub fn random_written_game(seed: u64) -> (Game, Family) {
+    let random = &mut Rng::with_seed(seed);
+    let variables = &["a", "b", "c"][..random.usize(1..=3)];
+    let mut moves = Vec::new();
+    for _ in 0..random.usize(1..=3) {
+        let chosen = &["k", "l"][..random.usize(..=2)];
+        let names = [variables, chosen, chosen].concat();
+        let set = variables.iter().map(|old| {
+            let [amount, other] = [if chosen.is_empty() { &["1", "2"] } else { chosen }, variables]
+                .map(|all| *random.choice(all).unwrap());
+            let values = [
+                old.to_string(),
+                format!("{old} - {amount}"),
+                format!("{old} - {amount}"),
+                format!("{old} - 2 * {amount} + 1"),
+                format!("{old} + {amount}"),
+                amount.to_owned(),
+                other.to_owned(),
+            ];
+            random.choice(values).unwrap()
+        });
+        let set = set.collect_vec();
+        let descends = match seed % 2 {
+            0 => format!("{} < {}", set.join(" + "), variables.join(" + ")),
+            _ => set
+                .iter()
+                .zip(variables)
+                .rfold("false".to_owned(), |later, (new, old)| format!("{new} < {old} or {new} = {old} and ({later})")),
+        };
+        let most = if seed.is_multiple_of(2) { *random.choice(variables).unwrap() } else { "0" };
+        let bounds = chosen.iter().map(|name| format!("{name} <= {most} + {SLACK} and ")).join("");
+        moves.push((format!("{bounds}({descends}) and ({})", random_condition(random, &names, 2)), set));
+    }
+    let [domain, terminal] = ["true", "false"]
+        .map(|usual| if random.bool() { usual.to_owned() } else { random_condition(random, variables, 1) });
+    written_game(&domain, &terminal, &moves, if random.bool() { Convention::Normal } else { Convention::Misere })
+}
+
+fn random_condition(random: &mut Rng, names: &[&str], depth: u32) -> String {
+    if depth > 0 && random.bool() {
+        let [first, second, third] = [(); 3].map(|()| random_condition(random, names, depth - 1));
+        let joined = [
+            format!("({first}) or ({second})"),
+            format!("({first}) and not ({second})"),
+            format!("if {first} then ({second}) else ({third})"),
+        ];
+        return random.choice(joined).unwrap();
+    }
+    let sum = (0..random.usize(1..=3))
+        .map(|_| format!("{} {}", random.i8(-3..=3), random.choice(names).unwrap()))
+        .join(" + ");
+    let (relation, constant, modulus) =
+        (random.choice(["=", "!=", "<=", ">", "<"]).unwrap(), random.i8(-2..=5), random.u8(2..=4));
+    format!(
+        "{sum} {relation} {constant}{}",
+        if relation.ends_with('=') && relation != "<=" && random.bool() {
+            format!(" mod {modulus}")
+        } else {
+            String::new()
+        }
+    )
 }

@@ -1,5 +1,6 @@
 //! The dense tabulator for games on a fixed number of variables: one bit for each position.
 
+mod descent;
 mod layout;
 mod signals;
 mod sweep;
@@ -8,7 +9,7 @@ pub(super) mod tests;
 
 use std::sync::Arc;
 
-use nimstrata_core::budget::{Budget, Stop};
+use nimstrata_core::budget::Budget;
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Family, Game, Outcome, Rules, p_if};
 
@@ -31,6 +32,8 @@ pub struct Dense {
     starts: Vec<usize>,
     /// A bit for each place of the token on each vector, set for P.
     bits: Arc<Vec<u64>>,
+    /// In a game with a domain, the same bits set for the positions that lie in it.
+    present: Option<Arc<Vec<u64>>>,
 }
 
 impl Dense {
@@ -59,33 +62,53 @@ impl Dense {
             (VectorMoves::new(&rules, budget)?, rules.places, closed.members().len());
         let adds = moves.shifts.iter().flatten().any(Shift::adds);
         let size = bound.filter(|bound| adds || matches!(bound, Bound::Size(_))).map(Bound::limit);
-        let shifts = moves.shifts.unwrap_or_default();
-        let weights =
-            falling_weights(&shifts, rules.variables).ok_or(Stop::Memory)?.split_off(rules.variables - dimensions);
-        let side = |&member: &u32| family.index_of(member).map_or(0, |index| sides[index]);
-        let sides: Vec<_> = closed.members().iter().map(side).collect();
+        let swept = moves.shifts.as_ref().and_then(|shifts| Some((shifts, falling_weights(shifts, rules.variables)?)));
+        let token = rules.variables - dimensions;
+        let weights = swept.as_ref().map_or(vec![1; dimensions], |(_, weights)| weights[token..].to_vec());
+
+        let side =
+            |(&member, &largest): (&u32, &u64)| family.index_of(member).map_or(0, |index| sides[index].min(largest));
+        let mut sides: Vec<_> = closed.members().iter().zip(&moves.largest[token..]).map(side).collect();
         let entries: Vec<_> = family.members().iter().filter_map(|&member| closed.index_of(member)).collect();
         let heaviest = entries.iter().map(|&entry| weights[entry]).max().unwrap_or(0);
         let top = cost_of(&weights, &sides).min(size.unwrap_or(u64::MAX).saturating_mul(heaviest));
-        let layout = Layout::new(weights, if adds { vec![top; dimensions] } else { sides }, top, budget)?;
-        // All work is paid for in advance, so that a table beyond the allowance costs no time.
-        let signals = Signals::new(&shifts, token_places, &layout.weights, top);
-        budget.spend(sweep::work(&layout, &signals))?;
+        if adds && swept.is_some() {
+            // A sweep needs every option within its table.
+            sides.fill(top);
+        }
+        let layout = Layout::new(weights, sides, top, budget)?;
+        // The least work is paid for in advance, so that a table beyond the allowance costs no time.
+        let signals = swept.map(|(shifts, _)| Signals::new(shifts, token_places, &layout.weights, top));
+        budget.spend(signals.as_ref().map_or(descent::least_work(&layout), |signals| sweep::work(&layout, signals)))?;
         let starts = layer_starts(&layout, token_places.unwrap_or(1));
-        let bits = sweep::solve(&layout, &signals, game.convention.terminal().is_p(), &starts, budget)?.into();
-        Ok(Self { layout, entries, token_places, is_box: size.is_none(), starts, bits })
+        let (all, bits) = ((0..dimensions).collect(), Arc::default());
+        let mut table =
+            Self { layout, entries: all, token_places, is_box: size.is_none(), starts, bits, present: None };
+        let terminal = game.convention().terminal();
+        match signals {
+            Some(signals) => {
+                table.bits = sweep::solve(&table.layout, &signals, terminal.is_p(), &table.starts, budget)?.into()
+            }
+            None => descent::solve(&mut table, &moves, terminal, budget)?,
+        }
+        Ok(Self { entries, ..table })
     }
 
     /// The outcome of `position`, if it was solved. That may be more than was asked for.
     pub fn outcome(&self, position: &[u64]) -> Option<Outcome> {
+        let bit = self.bit_of(position)?;
+        let is_set = |words: &[u64]| words[bit / 64] >> (bit % 64) & 1 == 1;
+        self.present.as_ref().is_none_or(|present| is_set(present)).then(|| p_if(is_set(&self.bits)))
+    }
+
+    fn bit_of(&self, position: &[u64]) -> Option<usize> {
         let (token, vector) = position.split_at_checked(self.token_places.iter().len())?;
         let (place, places) = (token.first().copied().unwrap_or(0), self.token_places.unwrap_or(1) as u64);
         if vector.len() != self.entries.len() || place >= places {
             return None;
         }
         let (cost, index) = self.layout.locate(&self.entries, vector)?;
-        let bit = index * places + place;
-        Some(p_if(self.bits[self.starts[cost as usize] + bit as usize / 64] >> (bit % 64) & 1 == 1))
+        Some(64 * self.starts[cost as usize] + (index * places + place) as usize)
     }
 
     /// The largest entry of `position` if the table is a box, and else their sum. The token does not count.
@@ -122,17 +145,26 @@ impl Dense {
 
     /// About how much memory the table holds.
     pub fn bytes(&self) -> usize {
-        8 * self.bits.len() + 16 * self.starts.len() * (self.layout.dimensions() + 1)
+        8 * self.planes().count() * self.bits.len() + 16 * self.starts.len() * (self.layout.dimensions() + 1)
+    }
+
+    fn planes(&self) -> impl Iterator<Item = &[u64]> {
+        [&self.bits].into_iter().chain(&self.present).map(|words| &words[..])
     }
 
     /// The table as numbers of at most 32 bits, but for the sides and the top.
     pub fn to_numbers(&self) -> impl Iterator<Item = u64> {
         let Layout { weights, sides, top, .. } = &self.layout;
         itertools::chain!(
-            [self.token_places.unwrap_or(0) as u64, self.is_box.into(), *top, weights.len() as u64],
+            [
+                self.token_places.unwrap_or(0) as u64,
+                u64::from(self.is_box) + 2 * u64::from(self.present.is_some()),
+                *top,
+                weights.len() as u64
+            ],
             weights.iter().chain(sides).copied(),
             self.entries.iter().map(|&entry| entry as u64),
-            self.bits.iter().flat_map(|&word| [u64::from(word as u32), word >> 32]),
+            self.planes().flatten().flat_map(|&word| [u64::from(word as u32), word >> 32]),
         )
     }
 
@@ -141,15 +173,18 @@ impl Dense {
         let (places, flags, top, dimensions) = (u16::try_from(next()?).ok()?, next()?, next()?, next()?);
         let mut list = |length: u64| (0..length).map(|_| next()).collect::<Option<Vec<_>>>();
         let (weights, sides, entries) = (list(dimensions)?, list(dimensions)?, list(members as u64)?);
-        if flags > 1 || weights.contains(&0) || !entries.iter().chain([&dimensions]).is_sorted_by(|a, b| a < b) {
+        if flags > 3 || weights.contains(&0) || !entries.iter().chain([&dimensions]).is_sorted_by(|a, b| a < b) {
             return None;
         }
         let layout = Layout::new(weights, sides, top, &Budget::unlimited()).ok()?;
         let token_places = (places > 0).then_some(usize::from(places));
         let starts = layer_starts(&layout, token_places.unwrap_or(1));
-        let bits = (0..starts[starts.len() - 1]).map(|_| Some(next()? | next()? << 32)).collect::<Option<_>>()?;
+        let mut plane = || {
+            (0..starts[starts.len() - 1]).map(|_| Some(next()? | next()? << 32)).collect::<Option<_>>().map(Arc::new)
+        };
+        let (bits, present) = (plane()?, if flags & 2 == 0 { None } else { Some(plane()?) });
         let entries = entries.into_iter().map(|entry| entry as usize).collect();
-        Some(Self { layout, entries, token_places, is_box: flags == 1, starts, bits: Arc::new(bits) })
+        Some(Self { layout, entries, token_places, is_box: flags & 1 == 1, starts, bits, present })
     }
 }
 

@@ -117,7 +117,7 @@ impl VectorSearch {
         let mut options = self.moves.options(position, budget);
         if let Some(graph) = self.graph.as_ref().filter(|_| options.live.len() > 1) {
             let replies = graph.replies(&options.position);
-            options.live.make_contiguous().sort_by_key(|&(rule, ..)| replies(rule));
+            options.live.make_contiguous().sort_by_key(|(scan, _)| replies(scan.rule));
         }
         options
     }

@@ -4,7 +4,7 @@ use nimstrata_core::budget::Stop;
 use nimstrata_core::game::{Family, Game, Graph, Kind, Move};
 
 use super::*;
-use crate::reference::{PlainSearch, random_game};
+use crate::reference::{PlainSearch, random_game, random_written_game};
 
 fn graph_game(vertices: usize, edges: Vec<(usize, usize)>, convention: Convention) -> (Game, Family) {
     let family = Family::new(1..=edges.len() as u32);
@@ -18,9 +18,10 @@ fn search_of(game: &Game, family: &Family) -> VectorSearch {
 #[test]
 fn options_outcomes_values_and_lines_agree_with_plain_search() {
     let budget = Budget::unlimited();
-    for seed in 0..300 {
+    for seed in 0..600 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (game, family) = match random_game(seed) {
+            _ if seed >= 300 => random_written_game(seed),
             (game, _) if seed % 6 == 0 => {
                 let edges =
                     (0..6).array_combinations().map(|[a, b]| (a, b)).filter(|_| random.bool()).take(8).collect();
@@ -30,7 +31,7 @@ fn options_outcomes_values_and_lines_agree_with_plain_search() {
         };
         let (mut plain, mut solver) = (PlainSearch::new(&game, &family), search_of(&game, &family));
         for _ in 0..4 {
-            let position = game.variables(&family).iter().map(|_| random.u64(..3)).collect_vec();
+            let position = game.variables(&family).iter().map(|_| random.u64(..3 + seed / 300)).collect_vec();
             if !plain.is_position(&position) {
                 continue;
             }
