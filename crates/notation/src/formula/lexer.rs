@@ -20,6 +20,7 @@ pub enum Symbol {
     Times,
     Open,
     Close,
+    Comma,
     Semicolon,
     True,
     False,
@@ -60,6 +61,9 @@ pub const KEYWORDS: [(&str, Symbol); 17] = [
     ("end", Symbol::End),
 ];
 
+/// These are no keywords: they are functions only before a parenthesis, and may otherwise name a variable.
+pub const FUNCTIONS: [&str; 3] = ["min", "max", "abs"];
+
 /// Longer spellings come before their prefixes.
 const SIGNS: &[(&[&str], Symbol)] = &[
     (&["<=", "≤", "⩽", "≦", "\\leq", "\\le"], Symbol::Relation(Relation::AtMost)),
@@ -72,6 +76,7 @@ const SIGNS: &[(&[&str], Symbol)] = &[
     (&["*", "×", "·", "⋅"], Symbol::Times),
     (&["(", "["], Symbol::Open),
     (&[")", "]"], Symbol::Close),
+    (&[","], Symbol::Comma),
     (&[";"], Symbol::Semicolon),
     (&["&&", "&", "∧"], Symbol::And),
     (&["||", "∨"], Symbol::Or),
@@ -159,7 +164,7 @@ fn unreadable(typed: &str) -> InputError {
         "/" => "multiply both sides to clear fractions",
         "^" => "formulas are linear: they have no powers",
         ":" => "in a region file, header lines come before the formula, and a file holds one description",
-        "," => "join conditions with `and` or `or`",
+        "|" => "write `abs(…)` for an absolute value, or `or` between conditions",
         _ => "a formula looks like `n2 + 2 n6 >= n12 + 1 and n1 even`",
     };
     InputError::new(format!("`{}` has no meaning in a formula", typed.escape_debug())).with_help(help)

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use dashu_int::{IBig, Sign};
 use easy_ext::ext;
-use nimstrata_core::formula::{Atom, Form, Test};
+use nimstrata_core::formula::{Atom, Form, Linear, Test};
 
 use super::Relation;
 
@@ -124,6 +125,23 @@ pub impl Form {
     /// The form as text, such as `n2 + n6 - 2 n12`.
     fn show(&self, variables: &[String]) -> String {
         Side::of(self, variables).to_string()
+    }
+}
+
+#[ext(ShowLinear)]
+pub impl Linear {
+    /// The expression as text, such as `a - 2 k + 1`.
+    fn show(&self, variables: &[String]) -> String {
+        let (rising, falling): (Vec<_>, Vec<_>) = self.terms().partition(|(_, factor)| factor.sign() == Sign::Positive);
+        let term = |(variable, factor): (usize, &IBig)| (factor.clone(), format!(" {}", variables[variable]));
+        let constant = (!self.constant.is_zero() || self.is_constant()).then(|| (self.constant.clone(), String::new()));
+        let mut text = String::new();
+        for (factor, name) in rising.into_iter().chain(falling).map(term).chain(constant) {
+            let (sign, size) = factor.into_parts();
+            text += if sign == Sign::Negative { " - " } else { " + " };
+            text += &if size.is_one() && !name.is_empty() { name.trim().to_owned() } else { format!("{size}{name}") };
+        }
+        if text.starts_with(" - ") { format!("-{}", &text[3..]) } else { text[3..].to_owned() }
     }
 }
 

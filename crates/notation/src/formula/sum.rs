@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nimstrata_core::formula::{Builder, Form, NodeId, Test};
+use nimstrata_core::formula::{Builder, Form, Linear, NodeId, Test};
 
 use super::lexer::MAX_CONSTANT;
 
@@ -39,14 +39,17 @@ pub struct Sum {
 }
 
 impl Sum {
+    /// A constant alone.
     pub fn number(constant: i128) -> Self {
         Self { constant, ..Self::default() }
     }
 
+    /// A variable alone.
     pub fn variable(variable: usize) -> Self {
         Self { coefficients: [(variable, 1)].into(), constant: 0 }
     }
 
+    /// The constant, if no variable occurs.
     pub fn as_number(&self) -> Option<i128> {
         self.coefficients.values().all(|&coefficient| coefficient == 0).then_some(self.constant)
     }
@@ -65,6 +68,19 @@ impl Sum {
     /// The sum without its constant.
     pub fn form(&self) -> Form {
         Form::from_terms(self.coefficients.iter().map(|(&variable, &coefficient)| (variable, coefficient)))
+    }
+
+    /// The same sum in integers of any size.
+    pub fn to_linear(&self) -> Linear {
+        Linear::from(&self.form()).plus(self.constant)
+    }
+
+    /// The sum that `linear` is, if its numbers are within the limits.
+    pub fn from_linear(linear: &Linear) -> Option<Self> {
+        let coefficients = linear.terms().map(|(variable, factor)| Some((variable, factor.try_into().ok()?)));
+        let sum =
+            Self { coefficients: coefficients.collect::<Option<_>>()?, constant: (&linear.constant).try_into().ok()? };
+        Self::default().plus(1, &sum)
     }
 
     /// The condition that this sum stands in `relation` to 0.

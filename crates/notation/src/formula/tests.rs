@@ -176,3 +176,46 @@ fn a_hint_is_a_form_or_a_comparison() {
     assert_eq!(Form::parse("n2 >= 2 n6", &variables()), Ok(form));
     assert!(Form::parse("n2 - n2", &variables()).is_err());
 }
+
+#[test]
+fn min_max_and_abs_have_their_values() {
+    type Value = fn([i64; 4]) -> i64;
+    let numbers: [(&str, Value); 5] = [
+        ("min(n1, n2, 3)", |[a, b, ..]| a.min(b).min(3)),
+        ("n6 - 2 MAX(n1, n2 + 1)", |[a, b, c, _]| c - 2 * a.max(b + 1)),
+        ("abs(n1 - n2) - abs(n6 - n12)", |[a, b, c, d]| (a - b).abs() - (c - d).abs()),
+        ("max(min(n1, n2), -min(n6, n12 - 2)) * 3", |[a, b, c, d]| 3 * a.min(b).max(-c.min(d - 2))),
+        ("0 max(n1, n2) + abs(-2)", |_| 2),
+    ];
+    for (text, value) in numbers {
+        let tests = ["< 2", "<= 2", "= 2", "!= 2", ">= 2", "> 2", "odd", "= 1 mod 3", "!= 0 mod 4"];
+        let formulas = tests.map(|test| parse(&format!("let m = {text}; m {test}")));
+        let cases = parse_cases(text, &variables()).unwrap();
+        for point in (0..4).map(|_| 0..5_i64).multi_cartesian_product() {
+            let v = value(point[..].try_into().unwrap());
+            let expected = [v < 2, v <= 2, v == 2, v != 2, v >= 2, v > 2, v % 2 != 0, v.rem_euclid(3) == 1, v % 4 != 0];
+            assert_eq!(formulas.each_ref().map(|formula| formula.holds(&point)), expected, "{text} at {point:?}");
+            let big = point.iter().map(|&entry| entry.into()).collect_vec();
+            let applying = cases.iter().filter(|(applies, _)| applies.holds(&point));
+            assert_eq!(applying.map(|(_, piece)| piece.value(&big)).dedup().collect_vec(), [v.into()], "{text}");
+        }
+    }
+}
+
+#[test]
+fn functions_are_no_keywords_and_have_limits() {
+    assert_eq!(parse("let max = n1\n(max > 2)"), parse("n1 > 2"));
+    assert_eq!(parse("n1 = max(n1, n2, n6)").show(&variables()), "n1 >= n2 and n1 >= n6");
+    let wide = format!("{} > 0", ["abs(n1 - n2)"; 10].join(" + "));
+    for (text, cause) in [("abs(n1, n2) = 0", "one number"), ("min(n1) = 0", "two numbers"), (&wide, "limit of 512")] {
+        assert!(refusal(text).to_string().contains(cause), "{text}");
+    }
+    assert_eq!(refusal("n1 = 0, n2 = 0").help(), Some("join conditions with `and` or `or`"));
+}
+
+#[test]
+fn a_linear_expression_reads_back_as_it_is_shown() {
+    for text in ["0", "-3", "n2 - 2 n1 - 1", "-n6 + 1", "n1 + 12 n12"] {
+        assert_eq!(parse_cases(text, &variables()).unwrap()[0].1.show(&variables()), text);
+    }
+}

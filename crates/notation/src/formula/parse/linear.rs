@@ -5,7 +5,8 @@ use nimstrata_core::formula::NodeId;
 
 use super::{Parsed, Parser, Value};
 use crate::formula::Relation;
-use crate::formula::lexer::Symbol;
+use crate::formula::lexer::{FUNCTIONS, Symbol};
+use crate::formula::number::{MAX_PIECES, Number};
 use crate::formula::sum::Sum;
 
 impl Parser<'_> {
@@ -18,22 +19,22 @@ impl Parser<'_> {
             Symbol::Relation(_) => Self::chain,
             _ => return Ok(value),
         };
-        let left = self.as_sum(value, start)?;
+        let left = self.as_number(value, start)?;
         test(self, left, start).map(Value::Condition)
     }
 
     /// `even`, `odd`, `is even` or `is not odd`.
-    fn parity(&mut self, sum: Sum, _start: usize) -> Parsed<NodeId> {
+    fn parity(&mut self, sum: Number, start: usize) -> Parsed<NodeId> {
         let negated = self.take(Symbol::Is) && self.take(Symbol::Not);
         let odd = self.take(Symbol::Odd);
         if !odd {
             self.expect(Symbol::Even, "`even` or `odd`")?;
         }
-        Ok(sum.leaves(u64::from(odd != negated), 2, &mut self.builder))
+        self.leaves(&sum, u64::from(odd != negated), 2, start)
     }
 
     /// `mod 3 = 1`, as programmers write it.
-    fn remainder(&mut self, sum: Sum, start: usize) -> Parsed<NodeId> {
+    fn remainder(&mut self, sum: Number, start: usize) -> Parsed<NodeId> {
         let typed = &self.tokens[start..self.next];
         let mut depth = 0;
         let bare_sum = typed.iter().enumerate().any(|(index, token)| {
@@ -51,18 +52,18 @@ impl Parser<'_> {
             self.expect(Symbol::Relation(Relation::Equals), "`=` or `!=`")?;
         }
         let residue = self.number_in(0, modulus - 1, "a remainder")?;
-        let atom = sum.leaves(residue, modulus, &mut self.builder);
+        let atom = self.leaves(&sum, residue, modulus, start)?;
         Ok(if negated { self.builder.not(atom) } else { atom })
     }
 
     /// `<= n2 <= 5` or `= 1 mod 3`.
-    fn chain(&mut self, mut left: Sum, start: usize) -> Parsed<NodeId> {
+    fn chain(&mut self, mut left: Number, start: usize) -> Parsed<NodeId> {
         let mut links = Vec::new();
         while let Symbol::Relation(relation) = self.peek() {
             self.next += 1;
             let right_start = self.next;
             let right = self.sum()?;
-            let right = self.as_sum(right, right_start)?;
+            let right = self.as_number(right, right_start)?;
             links.push((left.plus(-1, &right).ok_or_else(|| self.too_large(start))?, relation));
             left = right;
         }
@@ -75,15 +76,19 @@ impl Parser<'_> {
         for (difference, relation) in links {
             conditions.push(match (modulus, relation) {
                 (None, _) => difference.compare(relation, &mut self.builder),
-                (Some(modulus), Relation::Equals) => difference.leaves(0, modulus, &mut self.builder),
+                (Some(modulus), Relation::Equals) => self.leaves(&difference, 0, modulus, start)?,
                 (Some(modulus), Relation::Differs) => {
-                    let congruent = difference.leaves(0, modulus, &mut self.builder);
+                    let congruent = self.leaves(&difference, 0, modulus, start)?;
                     self.builder.not(congruent)
                 }
                 _ => return Err(self.error_since(start, "`mod` goes only with `=` or `!=`")),
             });
         }
         Ok(self.builder.and(conditions))
+    }
+
+    fn leaves(&mut self, number: &Number, residue: u64, modulus: u64, start: usize) -> Parsed<NodeId> {
+        number.leaves(residue, modulus, &mut self.builder).ok_or_else(|| self.too_large(start))
     }
 
     fn modulus(&mut self) -> Parsed<u64> {
@@ -100,7 +105,7 @@ impl Parser<'_> {
 
     fn sum(&mut self) -> Parsed<Value> {
         let start = self.next;
-        let mut total = Sum::default();
+        let mut total = Number::Linear(Sum::default());
         loop {
             let sign = self.signs();
             let term_start = self.next;
@@ -109,9 +114,9 @@ impl Parser<'_> {
             if last && term_start == start {
                 return Ok(term);
             }
-            total = total.plus(sign, &self.as_sum(term, term_start)?).ok_or_else(|| self.too_large(start))?;
+            total = total.plus(sign, &self.as_number(term, term_start)?).ok_or_else(|| self.too_large(start))?;
             if last {
-                return Ok(Value::Sum(total));
+                return Ok(Value::Number(total));
             }
         }
     }
@@ -130,22 +135,22 @@ impl Parser<'_> {
         let start = self.next;
         let mut value = self.primary()?;
         while self.at_implied_product() || self.peek() == Symbol::Times {
-            let left = self.as_sum(value, start)?;
+            let left = self.as_number(value, start)?;
             let sign = if self.take(Symbol::Times) { self.signs() } else { 1 };
             let right = self.primary()?;
-            value = Value::Sum(self.multiply(sign, left, right, start)?);
+            value = Value::Number(self.multiply(sign, left, right, start)?);
         }
         Ok(value)
     }
 
-    fn multiply(&self, sign: i128, left: Sum, right: Value, start: usize) -> Parsed<Sum> {
-        let right = self.as_sum(right, start)?;
-        let (factor, sum) = match (left.as_number(), right.as_number()) {
+    fn multiply(&self, sign: i128, left: Number, right: Value, start: usize) -> Parsed<Number> {
+        let right = self.as_number(right, start)?;
+        let (factor, sum) = match (left.as_constant(), right.as_constant()) {
             (Some(factor), _) => (factor, right),
             (_, Some(factor)) => (factor, left),
             _ => return Err(self.error_since(start, "a product of two variables is not linear")),
         };
-        Sum::default().plus(sign * factor, &sum).ok_or_else(|| self.too_large(start))
+        sum.times(sign * factor).ok_or_else(|| self.too_large(start))
     }
 
     /// Whether the next token is the second half of `2 n6` or `2 (n2 - n6)`.
@@ -168,7 +173,7 @@ impl Parser<'_> {
         let symbol = self.peek();
         self.next += 1;
         match symbol {
-            Symbol::Number(number) => Ok(Value::Sum(Sum::number(number))),
+            Symbol::Number(number) => Ok(Value::Number(Number::Linear(Sum::number(number)))),
             Symbol::True | Symbol::False => Ok(Value::Condition(self.builder.constant(symbol == Symbol::True))),
             Symbol::Cases => self.cases().map(Value::Condition),
             Symbol::If => self.conditional().map(Value::Condition),
@@ -187,6 +192,11 @@ impl Parser<'_> {
     fn name(&mut self) -> Parsed<Value> {
         let start = self.next - 1;
         let mut name = self.text[self.span_since(start)].to_owned();
+        let opens = self.peek() == Symbol::Open && self.peek_ahead(1) != Symbol::Mod;
+        let is_call = opens && !(self.tokens[self.next].starts_line && self.names.knows(&name));
+        if let Some(function) = FUNCTIONS.into_iter().find(|function| is_call && name.eq_ignore_ascii_case(function)) {
+            return self.call(function, start).map(Value::Number);
+        }
         if name.eq_ignore_ascii_case("mult") && self.take(Symbol::Open) {
             name = format!("n{}", self.number_in(0, u64::MAX, "a heap size")?);
             self.expect(Symbol::Close, "`)`")?;
@@ -194,14 +204,49 @@ impl Parser<'_> {
         self.names.value(&name).map_err(|error| error.at(self.text, self.span_since(start)))
     }
 
-    fn as_sum(&self, value: Value, start: usize) -> Parsed<Sum> {
+    /// The parentheses after `min`, `max` or `abs`.
+    fn call(&mut self, function: &str, start: usize) -> Parsed<Number> {
+        self.expect(Symbol::Open, "`(`")?;
+        let mut operands = vec![self.number()?];
+        while self.take(Symbol::Comma) {
+            operands.push(self.number()?);
+        }
+        self.expect(Symbol::Close, "`,` or `)`")?;
+        match (function, &operands[..]) {
+            ("abs", [only]) => operands.push(only.times(-1).ok_or_else(|| self.too_large(start))?),
+            ("abs", _) => return Err(self.error_since(start, "`abs` takes one number")),
+            (_, [_]) => return Err(self.error_since(start, format!("`{function}` takes two numbers or more"))),
+            _ => {}
+        }
+        Number::extreme(function != "min", operands).ok_or_else(|| self.too_large(start))
+    }
+
+    pub(super) fn number(&mut self) -> Parsed<Number> {
+        let start = self.next;
+        let value = self.disjunction()?;
+        self.as_number(value, start)
+    }
+
+    fn as_number(&self, value: Value, start: usize) -> Parsed<Number> {
         match value {
-            Value::Sum(sum) => Ok(sum),
+            Value::Number(sum) => Ok(sum),
             Value::Condition(_) => Err(self.error_since(start, "this is a condition, where a number is needed")),
         }
     }
 
-    fn too_large(&self, start: usize) -> InputError {
-        self.error_since(start, "this is past the limit of 2^63 - 1 for a coefficient, or 10^30 for a constant")
+    pub(super) fn too_large(&self, start: usize) -> InputError {
+        let error =
+            self.error_since(start, "this is past the limit of 2^63 - 1 for a coefficient, or 10^30 for a constant");
+        let has_pieces = self
+            .tokens
+            .iter()
+            .any(|token| FUNCTIONS.iter().any(|name| name.eq_ignore_ascii_case(&self.text[token.span.clone()])));
+        let pieces =
+            format!("this has more linear pieces than the limit of {MAX_PIECES}, or a number that is too large");
+        if has_pieces {
+            self.error_since(start, pieces).with_help("compare each `min`, `max` or `abs` apart")
+        } else {
+            error
+        }
     }
 }

@@ -9,12 +9,12 @@ use std::ops::Range;
 
 use easy_ext::ext;
 use nimstrata_core::error::{Explain, InputError};
-use nimstrata_core::formula::{Builder, Form, Formula, NodeId};
+use nimstrata_core::formula::{Builder, Form, Formula, Linear, NodeId};
 
 use self::names::Names;
 use super::Relation;
 use super::lexer::{self, Symbol, Token};
-use super::sum::Sum;
+use super::number::Number;
 use crate::text::{excerpt, near_miss};
 
 const MAX_NESTING: usize = 256;
@@ -42,9 +42,7 @@ where
     fn parse_from(text: &str, start: usize, variables: &[String], unknown: UnknownName) -> Parsed<Self> {
         let mut parser = Parser::new(text, start, variables, unknown)?;
         let root = parser.with_room_to_nest(|parser| {
-            while parser.take(Symbol::Let) {
-                parser.definition()?;
-            }
+            parser.definitions()?;
             parser.condition()
         })?;
         parser.take(Symbol::Semicolon);
@@ -64,7 +62,8 @@ where
         let value = parser.with_room_to_nest(Parser::disjunction)?;
         parser.expect(Symbol::EndOfText, "`+`, `-` or the end of the form")?;
         let forms = match value {
-            Value::Sum(sum) => vec![sum.form()],
+            Value::Number(Number::Linear(sum)) => vec![sum.form()],
+            Value::Number(Number::Extreme { .. }) => Vec::new(),
             Value::Condition(root) => parser.builder.finish(root).atoms().map(|atom| atom.form.clone()).collect(),
         };
         match <[Self; 1]>::try_from(forms) {
@@ -74,9 +73,23 @@ where
     }
 }
 
+/// Reads a number such as `min(a, k) + 1` over `variables`, as linear expressions that each come with the condition
+/// under which it is the value. Some condition always holds, and where several do their values agree.
+pub fn parse_cases(text: &str, variables: &[String]) -> Result<Vec<(Formula, Linear)>, InputError> {
+    let mut parser = Parser::new(text, 0, variables, &|_| None)?;
+    let number = parser.with_room_to_nest(|parser| {
+        parser.definitions()?;
+        parser.number()
+    })?;
+    parser.expect(Symbol::EndOfText, "`+`, `-` or the end of the expression")?;
+    let cases = number.cases(&mut parser.builder).ok_or_else(|| parser.too_large(0))?;
+    let cases = cases.into_iter().map(|(applies, value)| (parser.builder.finish(applies), value.to_linear()));
+    Ok(cases.filter(|(applies, _)| *applies != Formula::constant(false)).collect())
+}
+
 #[derive(Clone)]
 enum Value {
-    Sum(Sum),
+    Number(Number),
     Condition(NodeId),
 }
 
@@ -110,6 +123,13 @@ impl<'a> Parser<'a> {
             let worker = worker.map_err(|cause| InputError::new(format!("cannot read the formula: {cause}")))?;
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
+    }
+
+    fn definitions(&mut self) -> Parsed<()> {
+        while self.take(Symbol::Let) {
+            self.definition()?;
+        }
+        Ok(())
     }
 
     fn definition(&mut self) -> Parsed<()> {
@@ -198,8 +218,8 @@ impl<'a> Parser<'a> {
     fn as_condition(&self, value: Value, start: usize) -> Parsed<NodeId> {
         match value {
             Value::Condition(id) => Ok(id),
-            Value::Sum(_) if self.peek() == Symbol::Name => Err(self.unexpected("a comparison, `even` or `odd`")),
-            Value::Sum(_) => Err(self
+            Value::Number(_) if self.peek() == Symbol::Name => Err(self.unexpected("a comparison, `even` or `odd`")),
+            Value::Number(_) => Err(self
                 .error_since(start, "this is a number, where a condition is needed")
                 .with_help("compare it, as in `… >= 2`, or follow it by `even` or `odd`")),
         }
@@ -234,6 +254,7 @@ impl<'a> Parser<'a> {
         let misspelt = self.peek() == Symbol::Name && !self.names.knows(found);
         match near_miss(found, lexer::KEYWORDS.map(|(word, _)| word)).filter(|_| misspelt) {
             Some(word) => error.with_help(format!("did you mean `{word}`?")),
+            None if self.peek() == Symbol::Comma => error.with_help("join conditions with `and` or `or`"),
             None => error,
         }
         .at(self.text, span)

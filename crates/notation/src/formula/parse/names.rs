@@ -4,7 +4,8 @@ use hashbrown::HashMap;
 use nimstrata_core::error::{Explain, InputError};
 
 use super::{UnknownName, Value};
-use crate::formula::lexer::KEYWORDS;
+use crate::formula::lexer::{FUNCTIONS, KEYWORDS};
+use crate::formula::number::Number;
 use crate::formula::sum::Sum;
 use crate::text::{excerpt, near_miss, one_of};
 
@@ -20,7 +21,7 @@ impl<'a> Names<'a> {
     pub fn new(variables: &'a [String], unknown: UnknownName<'a>) -> Self {
         let mut names = Self { variables, unknown, exact: HashMap::new(), loose: HashMap::new() };
         for (index, variable) in variables.iter().enumerate() {
-            names.insert(variable, Value::Sum(Sum::variable(index)));
+            names.insert(variable, Value::Number(Number::Linear(Sum::variable(index))));
         }
         names
     }
@@ -59,7 +60,7 @@ impl<'a> Names<'a> {
         let name = excerpt(name);
         let mut known: Vec<&str> = self.exact.keys().copied().collect();
         known.sort_unstable();
-        known.extend(KEYWORDS.map(|(word, _)| word).into_iter().chain(["mult"]));
+        known.extend(KEYWORDS.map(|(word, _)| word).into_iter().chain(FUNCTIONS).chain(["mult"]));
         let help = match near_miss(&name, known).filter(|_| name.len() > 2) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("use {}, or define it first with `let`", one_of(self.variables)),
