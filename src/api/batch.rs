@@ -9,7 +9,7 @@ use nimstrata_core::error::InputError;
 use super::{Budget, Verdict};
 use crate::batch::{self, Plan, Record, Task};
 use crate::model::units::Shard;
-use crate::model::{Event, RunError};
+use crate::model::{Ending, Event, RunError};
 use crate::search::Tables;
 use crate::{report, store};
 
@@ -46,6 +46,7 @@ impl Batch {
 
     /// A line for each job, with its status so far. It writes nothing.
     pub fn list(&self, budget: &Budget) -> Result<String, RunError> {
+        self.plan.remarks.tell(&budget.events());
         let mut records = vec![None; self.plan.tasks.len()];
         batch::refresh(&self.plan, &self.root, &mut records, &budget.0, &|_| {})?;
         let lines = self.own(&records).map(|(index, record)| {
@@ -61,6 +62,7 @@ impl Batch {
     /// Does the jobs that are not done, and writes the index. It goes on past a job that fails.
     pub fn run(&self, budget: &Budget) -> Result<Verdict, RunError> {
         let (Self { plan, root, shard }, events) = (self, &budget.events());
+        plan.remarks.tell(events);
         let budget = plan
             .time_limit
             .filter(|_| budget.0.time_left().is_none())
@@ -79,7 +81,13 @@ impl Batch {
         let own = self.own(&records).map(|(_, record)| record);
         let share = shard.map_or(String::new(), |shard| format!("shard {shard}, "));
         let text = format!("{share}{}\nindex: {}", report::batch_totals(own.clone()), root.join("index.md").display());
-        Ok(Verdict::new(text, batch::ending(own, &budget)))
+        Ok(match (plan.remarks.refused.len(), batch::ending(own, &budget)) {
+            (0, ending) => Verdict::new(text, ending),
+            (refused, ending) => {
+                let ending = if ending == Ending::Settled { Ending::Unsettled } else { ending };
+                Verdict::new(format!("game files refused: {refused}\n{text}"), ending)
+            }
+        })
     }
 
     fn own<'a, T>(&'a self, jobs: &'a [T]) -> impl Iterator<Item = (usize, &'a T)> + Clone {

@@ -59,7 +59,17 @@ impl Tabulate {
     /// Does the work, and gives the counts as CSV if they were asked for.
     pub fn run(&self, budget: &Budget) -> Result<Option<String>, RunError> {
         let (&Self { ref game, ref family, max_size, token, .. }, events) = (self, budget.events());
-        let positions = positions_by_size(game, family, max_size.min(Bound::LARGEST), token);
+        let subject = format!("{}, {} play, to size {max_size}", game.name, game.convention);
+        let build = || {
+            events(Event::Phase(format!("tabulating {subject}")));
+            Table::build(game, family, Bound::Size(max_size), &budget.0)
+        };
+        // Without a domain the rows can be counted, and too many refused, before anything is computed.
+        let early = game.domain(family).map(|_| build()).transpose()?;
+        let positions = match &early {
+            Some(table) => table.count_by_size(|_, _| true, &budget.0)?,
+            None => positions_by_size(game, family, max_size.min(Bound::LARGEST), token),
+        };
         let total: UBig = positions.iter().sum();
         if let Some((_, most)) = self.rows.as_ref().filter(|(_, most)| total > UBig::from(*most)) {
             let error = InputError::new(format!("the table would have {total} rows, past the limit of {most}"));
@@ -68,9 +78,7 @@ impl Tabulate {
                 .into());
         }
         let file = self.rows.as_ref().map(|(path, _)| RowFile::create(path).map(|file| (file, path))).transpose()?;
-        let subject = format!("{}, {} play, to size {max_size}", game.name, game.convention);
-        events(Event::Phase(format!("tabulating {subject}")));
-        let table = Table::build(game, family, Bound::Size(max_size), &budget.0)?;
+        let table = early.map_or_else(build, Ok)?;
         let p_positions = self.counts.then(|| table.p_positions_by_size(token, &budget.0)).transpose()?;
         if let Some((file, path)) = file {
             events(Event::Phase(format!("writing {total} rows")));

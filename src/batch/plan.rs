@@ -9,7 +9,7 @@ use nimstrata_core::error::{Explain, InputError};
 use nimstrata_notation::text::one_line;
 
 use super::keys::{Keys, PLAN_KEYS, one_or_more, read_with};
-use super::sweep::{JobKeys, MOST_JOBS};
+use super::sweep::{JobKeys, MOST_JOBS, Remarks};
 use super::task::Task;
 use crate::import::amounts::parse_duration;
 use crate::import::text::{self, plain_toml};
@@ -24,6 +24,7 @@ pub struct Plan {
     pub time_limit: Option<Duration>,
     /// No two have the same name.
     pub tasks: Vec<Task>,
+    pub remarks: Remarks,
 }
 
 impl Plan {
@@ -44,10 +45,12 @@ impl Plan {
         jobs.iter().try_for_each(|job| job.allow(&[]))?;
 
         let mut tasks: Vec<Task> = Vec::new();
-        let mut places = HashMap::new();
+        let (mut places, mut remarks) = (HashMap::new(), Remarks::default());
         // A plan with no table of a job is itself one.
         for job in jobs.iter().chain(jobs.is_empty().then_some(&top)) {
-            for mut task in (JobKeys { own: job, inherited: &top, folder }).tasks(MOST_JOBS - tasks.len())? {
+            for mut task in
+                (JobKeys { own: job, inherited: &top, folder }).tasks(MOST_JOBS - tasks.len(), &mut remarks)?
+            {
                 let namesakes: &mut Vec<usize> = places.entry(task.name.to_lowercase()).or_default();
                 if !namesakes.iter().any(|&place| tasks[place].is_same_work(&task)) {
                     if !namesakes.is_empty() {
@@ -62,6 +65,7 @@ impl Plan {
             title: one_line(top.get("title").map_or(Ok(title), Value::text)?),
             time_limit: top.get("total_time_limit").map(|value| read_with(value, parse_duration)).transpose()?,
             tasks,
+            remarks,
         })
     }
 }

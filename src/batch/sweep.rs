@@ -1,21 +1,40 @@
 //! The jobs that one table of a plan stands for: each of its games with each of its families.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use nimstrata_core::error::{Explain, InputError};
-use nimstrata_core::game::{Convention, Family, Game};
+use nimstrata_core::game::{Family, Game};
 use nimstrata_notation::game::{FamilyChoice, MAX_MODULUS, PositionText, parse_convention};
 use nimstrata_notation::text::excerpt;
 use nimstrata_table::Bound;
+use rayon::prelude::*;
 
 use super::keys::{GAME_KEYS, Keys, one_or_more, read_with};
 use super::task::{Settings, Task};
 use crate::import::amounts::{parse_duration, parse_memory};
 use crate::import::toml_value::Value;
-use crate::import::{graphs_in, load_game, load_game_from};
+use crate::import::{game_files, graphs_in, load_game, load_game_file, load_game_from, text};
+use crate::model::{Event, Events};
 
 pub const MOST_JOBS: usize = 100_000;
+
+/// What reading the games of a plan has to tell its author.
+#[derive(Clone, Debug, Default)]
+pub struct Remarks {
+    pub notes: Vec<String>,
+    /// Why some files in a folder or a pattern have no job.
+    pub refused: Vec<InputError>,
+}
+
+impl Remarks {
+    pub fn tell(&self, events: Events) {
+        self.notes.iter().for_each(|note| events(Event::Note(note.clone())));
+        for error in &self.refused {
+            events(Event::Warning(format!("{} is left out: {error}", error.file().unwrap_or("a file"))));
+        }
+    }
+}
 
 /// A job's own keys, and behind them those at the top of the plan.
 pub struct JobKeys<'a, 'k> {
@@ -30,7 +49,7 @@ impl<'a> JobKeys<'a, '_> {
     }
 
     /// Every game with every family, unless that makes more than `room`.
-    pub fn tasks(&self, room: usize) -> Result<Vec<Task>, InputError> {
+    pub fn tasks(&self, room: usize, remarks: &mut Remarks) -> Result<Vec<Task>, InputError> {
         let settings = self.settings()?;
         let conventions = match self.get("convention") {
             Some(value) => {
@@ -39,8 +58,11 @@ impl<'a> JobKeys<'a, '_> {
             None => vec![None],
         };
         let mut tasks = Vec::new();
+        let games = self.games(remarks)?;
         for convention in conventions {
-            for game in self.games(convention)? {
+            for game in
+                games.iter().map(|game| Game { convention: convention.unwrap_or(game.convention), ..game.clone() })
+            {
                 let families = self.families(&game, room - tasks.len())?;
                 tasks.extend(families.into_iter().map(|family| Task::new(game.clone(), family, settings.clone())));
             }
@@ -67,19 +89,25 @@ impl<'a> JobKeys<'a, '_> {
         })
     }
 
-    fn games(&self, convention: Option<Convention>) -> Result<Vec<Game>, InputError> {
+    fn games(&self, remarks: &mut Remarks) -> Result<Vec<Game>, InputError> {
         let keys = if GAME_KEYS.iter().any(|key| self.own.get(key).is_some()) { self.own } else { self.inherited };
         let mut games = Vec::new();
         for spec in keys.get("game").map_or(Vec::new(), one_or_more) {
-            games.push(read_with(spec, |spec| load_game_from(self.folder, spec, convention))?.game);
+            if let Some(files) = read_with(spec, |spec| game_files(self.folder, spec))? {
+                games.extend(read_files(spec, files, remarks)?);
+            } else {
+                let setup = read_with(spec, |spec| load_game_from(self.folder, spec, None))?;
+                remarks.notes.extend(setup.notes.iter().map(|note| format!("{}: {note}", setup.game.name)));
+                games.push(setup.game);
+            }
         }
         if let Some(digits) = keys.get("octal_digits") {
             for code in octal_codes(digits.number("the number of digits", 1..=5)?) {
-                games.push(load_game(&code, convention)?.game);
+                games.push(load_game(&code, None)?.game);
             }
         }
         for file in keys.get("graphs").map_or(Vec::new(), one_or_more) {
-            let graphs = read_with(file, |path| graphs_in(&self.folder.join(path), convention))?;
+            let graphs = read_with(file, |path| graphs_in(&self.folder.join(path), None))?;
             games.extend(graphs.into_iter().map(|setup| setup.game));
         }
         Ok(games)
@@ -114,6 +142,28 @@ impl<'a> JobKeys<'a, '_> {
         }
         Ok(families)
     }
+}
+
+/// The games in the `files` that `spec` names. One that is refused is left out, unless all are.
+fn read_files(spec: Value, mut files: Vec<PathBuf>, remarks: &mut Remarks) -> Result<Vec<Game>, InputError> {
+    let is_toml = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "toml");
+    files.retain(|file| !is_toml(file) || !text::read(file).is_ok_and(|text| text::plain_toml(&text) == spec.source));
+    if files.len() > MOST_JOBS {
+        return Err(spec.error(format!("the plan has more jobs than the limit of {MOST_JOBS}")));
+    }
+    let read: Vec<_> = files.par_iter().map(|file| load_game_file(file)).collect();
+    let (setups, mut refused): (Vec<_>, Vec<_>) = read.into_iter().partition_result();
+    if setups.is_empty() && !refused.is_empty() {
+        return Err(refused.remove(0));
+    }
+    let noted = setups.iter().filter(|setup| !setup.notes.is_empty()).count();
+    let note = format!(
+        "{noted} of the {} files have notes on how they are read, which any command on one file prints",
+        files.len()
+    );
+    remarks.notes.extend((noted > 0).then_some(note));
+    remarks.refused.extend(refused);
+    Ok(setups.into_iter().map(|setup| setup.game).collect())
 }
 
 /// A family, or a list of them. A list of bare numbers is one family.

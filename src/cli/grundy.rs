@@ -6,10 +6,10 @@ use super::{Exit, Failure, Limits, pronounce};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// beans, an octal code (0.77, 0.7[1]), or the TOML file of a heap game
+    /// beans, an octal code (0.77, 0.7[1]), a game on a few heaps (wythoff), or a TOML or PDDL file
     #[arg(value_name = "GAME")]
     spec: String,
-    /// The last heap to show [default: the end of the first period]
+    /// The last heap to show [default: the end of the first period, or a page of a table]
     #[arg(long, value_name = "HEAP", value_parser = clap::value_parser!(u64).range(..=10_000_000))]
     to: Option<u64>,
     #[command(flatten)]

@@ -1,13 +1,15 @@
 //! What the GAME argument may be: a built-in game, or a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use glob::{MatchOptions, Pattern};
+use itertools::Itertools;
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::Convention;
 use nimstrata_notation::game::{Setup, built_in};
 use nimstrata_notation::text::{is_blank, one_line};
 
-use super::{game_file, graph_file, text};
+use super::{game_file, graph_file, pddl, text};
 
 /// The game that `spec` names, with the weights and the token's vertex that an edge list or a game file gives.
 pub fn load_game(spec: &str, convention: Option<Convention>) -> Result<Setup, InputError> {
@@ -22,7 +24,11 @@ pub fn load_game_from(folder: &Path, spec: &str, convention: Option<Convention>)
     let path = folder.join(typed_path);
     let is_file = !typed_path.is_empty() && (path.exists() && !path.is_dir() || looks_like_a_path(typed_path));
     let mut setup = match built_in(spec) {
-        Err(_) if is_file => from_file(&path)?,
+        Err(_) if path.is_dir() && typed_path.contains('/') => {
+            return Err(InputError::new(format!("{} is a folder, where one game is needed", path.display()))
+                .with_help("name a file in it, or name the folder in a plan for `nimstrata batch`"));
+        }
+        Err(_) if is_file => load_game_file(&path)?,
         built_in => built_in?,
     };
     setup.game.convention = convention.unwrap_or(setup.game.convention);
@@ -39,6 +45,37 @@ pub fn graphs_in(path: &Path, convention: Option<Convention>) -> Result<Vec<Setu
     Ok(setups)
 }
 
+/// The files that `spec` names from `folder`, in order, if it is a folder or a pattern and not one game. A folder names
+/// the PDDL files anywhere below it and the TOML files just in it, since run folders below it have TOML files too.
+pub fn game_files(folder: &Path, spec: &str) -> Result<Option<Vec<PathBuf>>, InputError> {
+    let spec = spec.trim_matches(is_blank);
+    let (path, literal) = (folder.join(spec), |path: &Path| PathBuf::from(Pattern::escape(&path.to_string_lossy())));
+    let is_pattern = spec.contains('*') || spec.contains(['?', '[']) && looks_like_a_path(spec);
+    let patterns = match (path.is_dir(), is_pattern) {
+        _ if spec.is_empty() || path.is_file() || built_in(spec).is_ok() => return Ok(None),
+        (true, _) => ["**/*.[pP][dD][dD][lL]", "*.[tT][oO][mM][lL]"].map(|files| literal(&path).join(files)).to_vec(),
+        (false, true) => vec![literal(folder).join(spec)],
+        (false, false) => return Ok(None),
+    };
+    let (mut files, options) = (Vec::new(), MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() });
+    for pattern in patterns {
+        let matches = glob::glob_with(&pattern.to_string_lossy(), options);
+        for found in
+            matches.map_err(|error| InputError::new(format!("this is not a pattern of files: {}", error.msg)))?
+        {
+            files.push(found.map_err(|error| {
+                InputError::new(format!("cannot read {}: {}", error.path().display(), error.error()))
+            })?);
+        }
+    }
+    let files = files.into_iter().filter(|file| file.is_file()).sorted().collect_vec();
+    if files.is_empty() {
+        Err(InputError::new(format!("no game file is named by {}", path.display())))
+    } else {
+        Ok(Some(files))
+    }
+}
+
 /// No name, code or graph6 has a slash, or a point before a letter.
 fn looks_like_a_path(text: &str) -> bool {
     let has_extension = |(_, ending): (_, &str)| ending.len() > 1 && ending.starts_with(char::is_alphabetic);
@@ -49,12 +86,16 @@ fn stem(path: &Path) -> String {
     one_line(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-fn from_file(path: &Path) -> Result<Setup, InputError> {
+/// The one game in the file at `path`, whatever its format.
+pub fn load_game_file(path: &Path) -> Result<Setup, InputError> {
     let text = text::read(path)?;
     let is_key =
         |key: &str| !matches!(key, "" | "sep") && key.trim().chars().all(|sign| sign.is_alphabetic() || sign == '_');
     let has_a_key = text.lines().any(|line| line.split_once('=').is_some_and(|(key, _)| is_key(key)));
     let setups = match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        ending if ending == Some("pddl") || pddl::is_pddl(&text) => {
+            pddl::parse(&text, &stem(path)).map(|setup| vec![setup])
+        }
         Some("toml") => game_file::parse(&text, &stem(path)).map(|setup| vec![setup]),
         _ => graph_file::parse(&text, &stem(path))
             .or_else(|error| if has_a_key { Ok(vec![game_file::parse(&text, &stem(path))?]) } else { Err(error) }),

@@ -13,19 +13,22 @@ use nimstrata_notation::game::{OctalCode, PositionText, Setup, parse_convention}
 use nimstrata_notation::text::{near_miss, one_line, one_of};
 
 use super::own_rules::{checked_moves, checked_options};
+use super::written;
 use crate::import::own_rules::DescribeMove;
 use crate::import::text::plain_toml;
 use crate::import::toml_value::{Entry, Value};
 
-const VERSION: u32 = 1;
+/// Version 2 adds the rule language. Other games are still written as version 1, which older programs read.
+const VERSION: u32 = 2;
 const COMMON_KEYS: [&str; 3] = ["version", "name", "convention"];
 
 /// The keys that give the rules, of which a file has one, each with the keys that may go with it.
-const RULE_KEYS: [(&str, &[&str]); 6] = [
+const RULE_KEYS: [(&str, &[&str]); 7] = [
     ("octal", &[]),
     ("subtraction", &[]),
     ("options", &[]),
     ("moves", &["heaps"]),
+    ("variables", &["domain", "terminal", "move"]),
     ("graph", &["weights", "start"]),
     ("edges", &["vertices", "weights", "start"]),
 ];
@@ -51,7 +54,7 @@ where
                 let moves = moves.iter().map(|each| format!("  {{ {} }},\n", each.describe())).join("");
                 format!("heaps = {heaps}\nmoves = [\n{moves}]")
             }
-            Kind::Written(_) => unreachable!("no reader makes written rules yet"),
+            Kind::Written(rules) => written::file::write(rules),
             Kind::Graph(graph) => {
                 let edges = graph.edges.iter().map(|(from, to)| format!("[{from}, {to}]")).join(", ");
                 format!("vertices = {}\nedges = [{edges}]", graph.vertices)
@@ -59,7 +62,8 @@ where
         };
         let name = self.name.replace('\\', "\\\\").replace('"', "\\\"");
         let convention = if self.convention == Convention::Normal { "normal" } else { "misere" };
-        format!("version = {VERSION}\nname = \"{name}\"\nconvention = \"{convention}\"\n{rules}\n")
+        let version = if matches!(self.kind, Kind::Written(_)) { VERSION } else { 1 };
+        format!("version = {version}\nname = \"{name}\"\nconvention = \"{convention}\"\n{rules}\n")
     }
 }
 
@@ -79,6 +83,7 @@ pub fn parse(text: &str, file_name: &str) -> Result<Setup, InputError> {
         "subtraction" => plain(Kind::Heap(subtraction(rules.value)?)),
         "options" => plain(Kind::Heap(options(rules.value)?)),
         "moves" => plain(moves(rules.value, get("heaps"))?),
+        "variables" => written::file::read(rules.value, get)?.into(),
         "graph" => {
             let spec = rules.value.text()?.trim();
             graph::parse(spec, spec).map_err(|error| rules.value.locate(error))?
@@ -132,6 +137,10 @@ fn rules_entry<'a, 'b>(entries: &'b [Entry<'a>]) -> Result<&'b Entry<'a>, InputE
     }
     let extras_of = |entry: &Entry| RULE_KEYS.iter().find(|(key, _)| *key == entry.key).map(|&(_, extras)| extras);
     let Some((rules, extras)) = entries.iter().find_map(|entry| Some((entry, extras_of(entry)?))) else {
+        if let Some(moves) = entries.iter().find(|entry| entry.key == "move") {
+            let help = "put a line such as `variables = [\"a\", \"b\"]` before the first [[move]]";
+            return Err(moves.error("these moves need `variables`").with_help(help));
+        }
         return Err(InputError::new("the game file gives no rules").with_help(format!("add {}", one_of(&kinds))));
     };
     let fits = |key: &str| key == rules.key || extras.contains(&key) || COMMON_KEYS.contains(&key);

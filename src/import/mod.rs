@@ -7,12 +7,14 @@ mod game_file;
 mod graph_file;
 pub mod lines;
 pub mod own_rules;
+mod pddl;
 mod splitter;
 pub mod table_file;
 #[cfg(test)]
 mod tests;
 pub mod text;
 pub mod toml_value;
+mod written;
 
-pub use game::{graphs_in, load_game, load_game_from};
+pub use game::{game_files, graphs_in, load_game, load_game_file, load_game_from};
 pub use game_file::GameFile;

@@ -61,7 +61,7 @@ fn a_game_file_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn bad_game_files_name_their_cause() {
     for (text, cause) in [
-        ("version = 2\nnew = 1", "newer than version 1"),
+        ("version = 3\nnew = 1", "newer than version 2"),
         ("octl = '0.7'", "`octl` is not a key"),
         ("octal = '0.7'\nsubtraction = [1]", "does not go with"),
         ("name = 'x'", "no rules"),

@@ -71,6 +71,19 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Reads the text with `parse`. An error points at its own place inside the quotes, unless the text has escapes.
+    pub fn parsed<T>(self, parse: impl FnOnce(&str) -> Result<T, InputError>) -> Result<T, InputError> {
+        let (text, span) = (self.text()?, self.value.span());
+        parse(text).map_err(|error| {
+            match (error.place().map(|place| place.span.clone()), self.source[span.clone()].find(text)) {
+                (Some(inner), Some(start)) => {
+                    error.at(self.source, span.start + start + inner.start..span.start + start + inner.end)
+                }
+                _ => self.locate(error),
+            }
+        })
+    }
+
     pub fn number<T>(self, what: &str, range: RangeInclusive<T>) -> Result<T, InputError>
     where
         T: TryFrom<i128> + PartialOrd + Display,
@@ -116,7 +129,11 @@ impl<'a> Value<'a> {
 impl Entry<'_> {
     /// An error that points at the key.
     pub fn error(&self, message: impl Into<String>) -> InputError {
-        InputError::new(message).at(self.value.source, self.key_span.clone())
+        self.locate(InputError::new(message))
+    }
+
+    pub fn locate(&self, error: InputError) -> InputError {
+        error.at(self.value.source, self.key_span.clone())
     }
 
     pub fn unknown(&self, known: &[&str]) -> InputError {

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::game::{Family, Game, Split};
+use nimstrata_core::game::{Family, Game, Outcome, Split};
 
 use super::facade::Data;
 use super::{Diagram, P_LEAF, Table};
 
-/// The number of positions of `family` of each size up to `size`, with the token on `token` if that is given.
+/// The number of vectors of `family` of each size up to `size`, with the token on `token` if that is given.
+/// All are positions, unless the game has a domain.
 pub fn positions_by_size(game: &Game, family: &Family, size: u64, token: Option<u64>) -> Vec<UBig> {
     let mut counts = vec![UBig::ZERO; size as usize + 1];
     counts[0] = game.token_places().filter(|_| token.is_none()).unwrap_or(1).into();
@@ -36,11 +37,18 @@ impl Table {
             counts.resize(size + 1, UBig::ZERO);
             return Ok(counts);
         }
+        self.count_by_size(
+            |position, outcome| outcome.is_p() && token.is_none_or(|vertex| position[0] == vertex),
+            budget,
+        )
+    }
+
+    /// The number of positions of each size that are `wanted`, in a table bounded by size. It looks at every one.
+    pub fn count_by_size(&self, wanted: impl Fn(&[u64], Outcome) -> bool, budget: &Budget) -> Result<Vec<UBig>, Stop> {
         let split = Split { moduli: vec![1; self.costs().len()] };
-        let (mut counts, mut visited) = (vec![0_u64; size + 1], 0_u64);
+        let (mut counts, mut visited) = (vec![0_u64; self.bound.limit() as usize + 1], 0_u64);
         let stopped = self.visit_points(&split, &split.whole(), |position, outcome| {
-            let counted = outcome.is_p() && token.is_none_or(|vertex| position[0] == vertex);
-            counts[self.depth_of(position) as usize] += u64::from(counted);
+            counts[self.depth_of(position) as usize] += u64::from(wanted(position, outcome));
             visited += 1;
             let stop = if visited.is_multiple_of(4096) { budget.check().err() } else { None };
             stop.map_or(ControlFlow::Continue(()), ControlFlow::Break)

@@ -10,7 +10,7 @@ use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, HeapRules, Kind};
 
 use super::list::{self, Item};
-use crate::formula::ParseFormula;
+use crate::formula::{ParseFormula, ShowFormula};
 use crate::text::{excerpt, integer, is_blank, one_of, span_of};
 
 /// The largest heap in a family.
@@ -122,6 +122,15 @@ pub impl Game {
                 .at(text, 0..text.len())
                 .with_help(format!("for example, {}", (1..=wanted.min(40)).join(","))));
         }
+        if let Some(domain) = self.domain(&family).filter(|domain| !domain.holds(&position)) {
+            let (names, typed) = (self.variables(&family), position.iter().join(","));
+            return Err(InputError::new(format!(
+                "{typed} is not a position of {}: it is outside the domain",
+                self.name
+            ))
+            .at(text, 0..text.len())
+            .with_help(format!("a position is {} with {}", names.join(","), domain.show_inline(&names))));
+        }
         if self.token_places().is_some() {
             let vertex = placed.map(|(_, vertex)| natural(vertex.trim_start_matches([' ', '=']), text));
             position.insert(0, self.vertex(vertex.unwrap_or(Ok(start as u64))?)? as u64);
@@ -136,9 +145,16 @@ pub impl Game {
 
     /// The error for a `name` such as `n7` that would be a variable of a wider family.
     fn outside(&self, family: &Family, name: &str) -> Option<InputError> {
-        let member: u32 = name.get(1..)?.parse().ok().filter(|&member| member > 0)?;
-        let exists = self.default_family().is_none_or(|whole| member <= whole.largest());
-        (exists && self.variables(&Family::new([member])).last()? == name).then(|| {
+        let member = match self.default_family() {
+            Some(whole) => {
+                (1..)
+                    .zip(&self.variables(&whole)[self.token_entries()..])
+                    .find(|(_, known)| known.eq_ignore_ascii_case(name))?
+                    .0
+            }
+            None => name.strip_prefix('n')?.parse().ok().filter(|&member| member > 0)?,
+        };
+        family.index_of(member).is_none().then(|| {
             InputError::new(format!("{} {member} is not in the family {family}", self.member_noun()))
                 .with_help(format!("use {}, or widen --family", one_of(&self.variables(family))))
         })
