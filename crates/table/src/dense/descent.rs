@@ -18,6 +18,8 @@ use crate::moves::{ALL_RULES, Cursor, VectorMoves, overflow};
 
 /// A shorter row is just looked through.
 const LONG_ROW: u64 = 4;
+/// The rows that are tried around the last winning one, before any scan is run in full.
+const NEARBY_ROWS: u64 = 3;
 /// The budget is polled once in so many look-ups.
 const POLL_EVERY: u64 = 1 << 12;
 
@@ -46,6 +48,7 @@ pub fn solve(table: &mut Dense, moves: &VectorMoves, terminal: Outcome, budget: 
         terminal,
         budget,
         directions,
+        last_wins: vec![None; moves.scans.len()],
         states,
         runs,
         outside,
@@ -93,6 +96,8 @@ struct Descent<'a> {
     budget: &'a Budget,
     /// For each scan, the direction of its rows.
     directions: Vec<usize>,
+    /// For each scan with many rows, its first parameter when it last won.
+    last_wins: Vec<Option<i128>>,
     states: Vec<State>,
     /// For each direction and slot, a number of positions from there on that are known to be N.
     runs: Vec<Vec<u32>>,
@@ -129,17 +134,28 @@ impl Descent<'_> {
 
     /// The outcome of `position`, or else the slot of an option that has to be solved first.
     fn judge(&mut self, position: &[u64]) -> Result<Result<Outcome, usize>, TableError> {
-        let mut outcome = self.terminal;
-        for (index, scan) in self.moves.scans_at(ALL_RULES, position) {
-            self.cursor.restart();
-            while scan.advance(position, &mut self.cursor, self.budget)? {
+        let (mut outcome, mut unfinished) = (self.terminal, Vec::new());
+        // Neighbours mostly win by moving to the same position, so a scan with many rows is first tried just there.
+        let moves = self.moves;
+        let mut scans = moves.scans_at(ALL_RULES, position);
+        while let Some(((index, scan), is_first_try)) =
+            scans.next().map(|next| (next, true)).or_else(|| Some((unfinished.pop()?, false)))
+        {
+            let ceiling = self.last_wins[index].filter(|_| is_first_try).map(|amount| amount + 1);
+            let mut rows_left = if ceiling.is_some() { NEARBY_ROWS } else { u64::MAX };
+            unfinished.extend(ceiling.map(|_| (index, scan)));
+            self.cursor.restart(ceiling);
+            while rows_left > 0 && scan.advance(position, &mut self.cursor, self.budget)? {
                 position.clone_into(&mut self.option);
                 scan.land(position, &self.cursor, &mut self.option)?;
                 let length = self.cursor.take_row();
                 match self.first_not_n(&scan.row_step, self.directions[index], length)? {
-                    Some(slot) if self.states[slot] == State::P => return Ok(Ok(Outcome::N)),
+                    Some(slot) if self.states[slot] == State::P => {
+                        self.last_wins[index] = self.cursor.outermost();
+                        return Ok(Ok(Outcome::N));
+                    }
                     Some(slot) => return Ok(Err(slot)),
-                    None => outcome = Outcome::P,
+                    None => (outcome, rows_left) = (Outcome::P, rows_left - 1),
                 }
             }
         }

@@ -70,12 +70,19 @@ struct Amount {
 pub struct Cursor {
     amounts: Vec<Amount>,
     started: bool,
+    /// Larger values of the first parameter are left out.
+    ceiling: Option<i128>,
 }
 
 impl Cursor {
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self, ceiling: Option<i128>) {
         self.amounts.clear();
-        self.started = false;
+        (self.started, self.ceiling) = (false, ceiling);
+    }
+
+    /// The value of the first parameter.
+    pub fn outermost(&self) -> Option<i128> {
+        self.amounts.first().map(|first| first.value)
     }
 
     /// Skips the other values of the last parameter, and gives their number with the present one. It saturates.
@@ -166,7 +173,8 @@ impl Scan {
         let mut alive = !std::mem::replace(&mut cursor.started, true) || cursor.count_down();
         let mut dead_ends = 0_u64;
         while alive && let Some(bounds) = self.loops.get(cursor.amounts.len()) {
-            let (mut least, mut most) = (i128::MIN, i128::MAX);
+            let (mut least, mut most) =
+                (i128::MIN, cursor.ceiling.filter(|_| cursor.amounts.is_empty()).unwrap_or(i128::MAX));
             for (factor, rest) in bounds {
                 let (rest, size) = (rest.value(position, &cursor.amounts), i128::from(factor.abs()));
                 let room = if size > 1 { rest.div_euclid(size) } else { rest };
