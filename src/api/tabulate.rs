@@ -68,7 +68,7 @@ impl Tabulate {
         let early = game.domain(family).map(|_| build()).transpose()?;
         let positions = match &early {
             Some(table) => table.count_by_size(|_, _| true, &budget.0)?,
-            None => positions_by_size(game, family, max_size.min(Bound::LARGEST), token),
+            None => positions_by_size(game, family, max_size.min(Bound::LARGEST), token, &budget.0)?,
         };
         let total: UBig = positions.iter().sum();
         if let Some((_, most)) = self.rows.as_ref().filter(|(_, most)| total > UBig::from(*most)) {

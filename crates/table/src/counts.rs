@@ -11,17 +11,24 @@ use super::{Diagram, P_LEAF, Table};
 
 /// The number of vectors of `family` of each size up to `size`, with the token on `token` if that is given.
 /// All are positions, unless the game has a domain.
-pub fn positions_by_size(game: &Game, family: &Family, size: u64, token: Option<u64>) -> Vec<UBig> {
+pub fn positions_by_size(
+    game: &Game,
+    family: &Family,
+    size: u64,
+    token: Option<u64>,
+    budget: &Budget,
+) -> Result<Vec<UBig>, Stop> {
     let mut counts = vec![UBig::ZERO; size as usize + 1];
     counts[0] = game.token_places().filter(|_| token.is_none()).unwrap_or(1).into();
     for &member in family.members() {
         let beans = if game.is_heap_game() { member as usize } else { 1 };
+        budget.check()?;
         for size in beans..counts.len() {
             let (smaller, rest) = counts.split_at_mut(size);
             rest[0] += &smaller[size - beans];
         }
     }
-    counts
+    Ok(counts)
 }
 
 impl Table {

@@ -13,7 +13,7 @@ use self::keys::Edges;
 use crate::TableError;
 use crate::moves::{Options, Shift, VectorMoves};
 
-/// The budget is polled once in so many positions.
+/// The budget is polled at least once in so many positions.
 const POLL_EVERY: u64 = 1 << 10;
 /// A line of play is cut off after so many moves.
 const LONGEST_LINE: usize = 1000;
@@ -138,6 +138,8 @@ impl VectorSearch {
             return Ok(known);
         }
         let work_each = 2 + position.len() as u64 / if self.graph.is_some() { 2 } else { 8 };
+        // The key of a graph can take time that grows with the square of its size.
+        let poll_every = ((1 << 18) / position.len().pow(2).max(1) as u64).clamp(1, POLL_EVERY);
         let mut stack = vec![(key, self.options(position.to_vec(), budget), 0)];
         let mut found: Vec<T> = Vec::new();
         let mut visited = 0;
@@ -145,8 +147,8 @@ impl VectorSearch {
             let settled = found[*first..].last().is_some_and(|&last| settles(last));
             if let Some(option) = if settled { None } else { options.next().transpose()? } {
                 visited += 1;
-                if visited % POLL_EVERY == 0 {
-                    budget.spend(POLL_EVERY * work_each)?;
+                if visited % poll_every == 0 {
+                    budget.spend(poll_every * work_each)?;
                 }
                 let key = self.key(&option);
                 match memory.get(&key) {
