@@ -13,7 +13,6 @@ mod points;
 mod reference;
 mod saved;
 mod search;
-pub mod termination;
 #[cfg(test)]
 mod tests;
 
