@@ -80,7 +80,8 @@ pub fn begin<'a>(
 ) -> Result<Session<'a>, RunError> {
     let tables = tables.saving_in(folder.root());
     let store = folder.lock(shard, budget, events)?;
-    Ok(Session::new(store.publish()?, Some(Box::new(store)), &tables, budget, events))
+    let session = Session::new(store.publish()?, Some(Box::new(store)), &tables, budget, events);
+    session.tolerate(session.certify_reductions()).map(|()| session)
 }
 
 fn topic_of(job: &Job, tables: &Tables, budget: &Budget) -> Result<Topic, RunError> {

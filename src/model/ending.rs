@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nimstrata_check::Theorem;
+use nimstrata_check::{Checked, Theorem, WinningMoves};
 use nimstrata_core::budget::Stop;
 
 use super::Discovery;
@@ -27,6 +27,8 @@ pub struct Loaded {
     pub theorem: Option<Arc<Theorem>>,
     /// Whether it does cover less.
     pub stops_short: bool,
+    /// A winning strategy that follows from it, in a game on a fixed number of variables.
+    pub strategy: Option<Arc<Checked<WinningMoves>>>,
 }
 
 /// A run as a command left it.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use hashbrown::HashSet;
 use nimstrata_check::Claim;
 use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::formula::Formula;
@@ -87,6 +88,22 @@ impl Evidence {
             Some((_, total)) => *total += time,
             None => self.times.push((phase.to_owned(), time)),
         }
+    }
+}
+
+/// The phase in which all the findings of a command waited for the same tables.
+pub const SHARED_TABLES: &str = "shared tables";
+
+/// Leaves each stretch of time with only one of the findings that share it, so that their times can be added up.
+pub(super) fn count_times_once(findings: &mut [Finding]) {
+    let all = findings.iter().flat_map(|finding| &finding.evidence.times);
+    let tables = all.filter(|(phase, _)| phase == SHARED_TABLES).map(|&(_, time)| time).max();
+    // Pieces of one finding have its times, to the nanosecond.
+    let mut seen = HashSet::new();
+    for Finding { evidence, .. } in findings {
+        evidence.times.retain(|(phase, time)| {
+            (phase != SHARED_TABLES || Some(*time) == tables) && seen.insert((phase.clone(), *time))
+        });
     }
 }
 

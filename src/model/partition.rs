@@ -68,7 +68,7 @@ impl<T: Clone> Partition<T> {
             // Cutting where most parts were cut gives back the scopes that they were cut from.
             let uses = |&variable: &usize| parts.iter().filter(|part| part.residues[variable].is_some()).count();
             let free = scope.residues.iter().positions(Option::is_none);
-            let Some(cut) = free.max_by_key(uses).filter(|variable| uses(variable) > 0) else {
+            let Some(cut) = free.rev().max_by_key(uses).filter(|variable| uses(variable) > 0) else {
                 gaps.extend(parts.is_empty().then_some(scope));
                 continue;
             };

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use nimstrata_check::{Checked, Claim, Corollary, Theorem};
+use itertools::Itertools;
+use nimstrata_check::{Checked, Claim, Corollary, Strategy, Theorem, WinningMoves};
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, Pattern};
 
+use super::finding::count_times_once;
 use super::partition::Partition;
 use super::units::Shard;
-use super::{Discovery, Finding, Loaded, Part, Proof, ProofProgress, Rung, Status, Topic};
+use super::{Discovery, Finding, Loaded, Part, Proof, ProofProgress, ProvedReduction, Reduction, Rung, Status, Topic};
 
 /// A change to a run. A run is the sum of its updates, so they are all that needs saving.
 #[derive(Clone, Debug)]
@@ -24,6 +26,10 @@ pub enum Update {
     Theorem(Arc<Proof>),
     /// That a description follows from the theorem, with its certificate, and whether it is an edit.
     Corollary(Checked<Claim>, Corollary, bool),
+    /// All the reductions that are proved from the theorem, each with its certificate.
+    Reductions(Arc<[ProvedReduction]>),
+    /// A winning strategy that follows from the theorem, with its certificate.
+    Strategy(Arc<Checked<WinningMoves>>, Arc<Strategy>),
     /// How far the search for a proof has got.
     Progress(ProofProgress),
     /// A shard has finished its share.
@@ -40,6 +46,9 @@ pub struct State {
     pub frame: Discovery,
     /// The highest theorem. It may cover less than the run's family.
     pub proof: Option<Arc<Proof>>,
+    /// The reductions that the checker has accepted. The frame's progress only lists some, and is not believed.
+    pub reductions: Arc<[ProvedReduction]>,
+    pub strategy: Option<Arc<Checked<WinningMoves>>>,
     pub reruns: u32,
     shares: BTreeSet<(u32, u32)>,
     found: Partition<Part>,
@@ -54,8 +63,21 @@ impl State {
     pub fn new(topic: Topic, proof: Option<Arc<Proof>>) -> Self {
         let frame = topic.frame(proof.as_ref().map(|proof| &proof.theorem));
         let (found, tested_edits) = (Partition::new(&frame.split), Partition::new(&frame.split));
-        let (reruns, shares, edits, corollaries, unshown) = Default::default();
-        Self { topic, frame, proof, reruns, shares, found, edits, tested_edits, corollaries, unshown }
+        let (reductions, strategy, reruns, shares, edits, corollaries, unshown) = Default::default();
+        Self {
+            topic,
+            frame,
+            proof,
+            reductions,
+            strategy,
+            reruns,
+            shares,
+            found,
+            edits,
+            tested_edits,
+            corollaries,
+            unshown,
+        }
     }
 
     pub fn apply(&mut self, update: Update) {
@@ -64,15 +86,16 @@ impl State {
             Update::Finding(finding) => self.found.insert(finding.scope.clone(), Part::new(finding)),
             Update::Edit(finding) => self.tested_edits.insert(finding.scope.clone(), Part::new(finding)),
             Update::Theorem(proof) => {
-                let (progress, fresh) = (self.frame.proof.clone(), Self::new(self.topic.clone(), Some(proof)));
-                // The variables of a run on all heap sizes are those of its theorem, so old findings do not fit them.
-                if fresh.frame.variables == self.frame.variables {
-                    (self.frame, self.proof, self.corollaries) = (fresh.frame, fresh.proof, fresh.corollaries);
-                } else {
-                    *self = Self { shares: std::mem::take(&mut self.shares), ..fresh };
+                let old = std::mem::replace(self, Self::new(self.topic.clone(), Some(proof)));
+                // The variables of a run on all heap sizes are those of its theorem, so old findings may not fit them.
+                if old.frame.variables == self.frame.variables {
+                    (self.found, self.edits, self.tested_edits) = (old.found, old.edits, old.tested_edits);
                 }
-                self.apply(Update::Progress(progress));
+                (self.shares, self.reruns) = (old.shares, old.reruns);
+                self.apply(Update::Progress(ProofProgress { reductions: Vec::new(), ..old.frame.proof }));
             }
+            Update::Reductions(reductions) => self.reductions = reductions,
+            Update::Strategy(checked, _) => self.strategy = Some(checked),
             Update::Corollary(claim, ..) => self.accept_corollary(&claim),
             Update::Progress(progress) => self.frame.proof = self.borne_out(progress),
             Update::Share(Shard { number, count }) => self.shares.extend([(count, number)]),
@@ -142,8 +165,19 @@ impl State {
         judged.collect()
     }
 
+    /// What the run has to say. Each `proved` and each reduction in it comes from the checker.
     pub fn discovery(&self) -> Discovery {
-        Discovery { findings: self.parts().into_iter().map(|part| part.finding).collect(), ..self.frame.clone() }
+        let mut findings = self.parts().into_iter().map(|part| part.finding).collect_vec();
+        count_times_once(&mut findings);
+        let mut discovery = Discovery { findings, ..self.frame.clone() };
+        discovery.proof.reductions.retain(|listed| self.reductions.iter().any(|proved| proved.is(listed)));
+        discovery
+    }
+
+    /// The reductions that are listed without a certificate, as all are in the runs of version 0.1.0.
+    pub fn unchecked_reductions(&self) -> Vec<Reduction> {
+        let listed = self.frame.proof.reductions.iter().cloned();
+        listed.filter(|listed| !self.reductions.iter().any(|proved| proved.is(listed))).collect()
     }
 
     pub fn loaded(&self) -> Loaded {
@@ -151,6 +185,7 @@ impl State {
             discovery: self.discovery(),
             theorem: self.theorem().cloned().map(Arc::new),
             stops_short: self.theorem().is_some() && self.covering_theorem().is_none(),
+            strategy: self.strategy.clone(),
         }
     }
 

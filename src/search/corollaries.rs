@@ -40,8 +40,11 @@ impl Session<'_> {
             return Ok(());
         }
         (self.events)(Event::Note(format!("starting from the theorem on {}", offered.theorem.family())));
-        let progress = ProofProgress { stopped: None, exhausted: false, ..other.frame.proof.clone() };
-        self.record([Update::Theorem(Arc::clone(offered)), Update::Progress(progress)])
+        let progress = ProofProgress { stopped: None, exhausted: false, ..other.discovery().proof };
+        let reductions = (!other.reductions.is_empty()).then(|| Update::Reductions(Arc::clone(&other.reductions)));
+        self.record(
+            [Update::Theorem(Arc::clone(offered))].into_iter().chain(reductions).chain([Update::Progress(progress)]),
+        )
     }
 
     /// Decides every unproved description against the run's theorem, if that covers the family.

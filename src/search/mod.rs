@@ -14,6 +14,7 @@ mod tables;
 
 pub use corollaries::IfWrong;
 pub use effort::Effort;
+pub use reductions::prove_listed;
 pub use schedule::{Assignment, Task, share_of};
 pub use session::{Session, Store};
 pub use tables::{TableStore, Tables};

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use nimstrata_check::{ReductionProof, Theorem};
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_prove::{Verdict, reduction};
+use rayon::prelude::*;
 
-use super::Session;
-use crate::model::{Reduction, RunError};
+use super::{Session, effort};
+use crate::model::{ProofProgress, ProvedReduction, Reduction, RunError, State, Update};
 
 /// Random contexts that weed out false reductions before the prover sees them.
 const CONTEXTS: usize = 60;
@@ -21,12 +22,58 @@ impl Session<'_> {
         let Some(theorem) = state.theorem().filter(|theorem| theorem.game().is_heap_game()) else { return Ok(()) };
         self.announce("looking for reductions");
         let mut found = find(theorem, budget);
-        found.sort_by_key(|found| (found.from.iter().max().copied(), found.from.clone()));
-        self.record_progress(|progress| progress.reductions = found)
+        found.sort_by_key(|ProvedReduction { certificate: ReductionProof { from, .. }, .. }| {
+            (from.iter().max().copied(), from.clone())
+        });
+        self.record_reductions(found)
+    }
+
+    /// Saves certificates for the reductions that are listed without one, and drops those that cannot be proved.
+    pub fn certify_reductions(&self) -> Result<(), RunError> {
+        let state = self.state();
+        if state.unchecked_reductions().is_empty() {
+            Ok(())
+        } else {
+            self.record_reductions(prove_listed(&state, self.budget)?)
+        }
+    }
+
+    fn record_reductions(&self, proved: Vec<ProvedReduction>) -> Result<(), RunError> {
+        let reductions = proved.iter().map(ProvedReduction::reduction).collect();
+        let progress = Update::Progress(ProofProgress { reductions, ..self.state().frame.proof.clone() });
+        self.record((!proved.is_empty()).then(|| Update::Reductions(proved.into())).into_iter().chain([progress]))
     }
 }
 
-fn find(theorem: &Theorem, budget: &Budget) -> Vec<Reduction> {
+/// Those of the reductions that `state` lists that have a certificate, or can be proved again.
+pub fn prove_listed(state: &State, budget: &Budget) -> Result<Vec<ProvedReduction>, Stop> {
+    let Some(theorem) = state.theorem() else { return Ok(Vec::new()) };
+    let prove = |listed: &Reduction| match state.reductions.iter().find(|proved| proved.reduction() == *listed) {
+        Some(proved) => Ok(Some(proved.clone())),
+        None => prove(theorem, listed, &effort::for_one_proof(budget))
+            .map_or_else(|_| budget.check().map(|()| None), |proved| Ok(Some(proved))),
+    };
+    state.frame.proof.reductions.par_iter().filter_map(|listed| prove(listed).transpose()).collect()
+}
+
+/// A checked proof of a reduction. Failing that, positions beside which it is false, if any are known.
+fn prove(
+    theorem: &Theorem,
+    Reduction { from, to, proved_to }: &Reduction,
+    budget: &Budget,
+) -> Result<ProvedReduction, Vec<Vec<u64>>> {
+    let mut certificate = ReductionProof { from: from.clone(), to: to.clone(), up_to: *proved_to, proof: None };
+    if !theorem.counts_alike(from, to) {
+        match reduction(theorem, from, to, *proved_to, budget) {
+            Verdict::Proved(corollary) => certificate.proof = Some(corollary.proof),
+            Verdict::Refuted(contexts) => return Err(contexts),
+            Verdict::Undecided(_) => {}
+        }
+    }
+    ProvedReduction::check(theorem, certificate, budget).map_err(|_| Vec::new())
+}
+
+fn find(theorem: &Theorem, budget: &Budget) -> Vec<ProvedReduction> {
     let mut reducer =
         Reducer { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
     let (variables, mut rng) = (theorem.family().members().len(), Rng::with_seed(0));
@@ -47,7 +94,7 @@ struct Reducer<'a> {
     contexts: Vec<(u32, Vec<u64>)>,
     /// For each list of heaps, whether it is P beside each context, as far as that has been needed.
     outcomes: hashbrown::HashMap<(Vec<u32>, usize), bool>,
-    found: Vec<Reduction>,
+    found: Vec<ProvedReduction>,
 }
 
 impl Reducer<'_> {
@@ -87,22 +134,14 @@ impl Reducer<'_> {
                 best = self.reach(from, to, least)?.map(|reach| (reach, to)).or(best);
             }
             let Some((proved_to, to)) = best else { return Ok(None) };
-            let mut claimed = ReductionProof { from: from.to_vec(), to: to.clone(), up_to: proved_to, proof: None };
-            if !self.theorem.counts_alike(from, to) {
-                match reduction(self.theorem, from, to, proved_to, self.budget) {
-                    Verdict::Proved(corollary) => claimed.proof = Some(corollary.proof),
-                    Verdict::Refuted(mut contexts) => {
-                        self.add_context(contexts.swap_remove(0));
-                        continue;
-                    }
-                    Verdict::Undecided(_) => {}
+            match prove(self.theorem, &Reduction { from: from.to_vec(), to: to.clone(), proved_to }, self.budget) {
+                Ok(proved) => {
+                    self.found.push(proved);
+                    return Ok(Some(proved_to));
                 }
+                Err(contexts) if contexts.is_empty() => return self.budget.spend(1).map(|()| None),
+                Err(mut contexts) => self.add_context(contexts.swap_remove(0)),
             }
-            if self.theorem.check_reduction(&claimed, self.budget).is_err() {
-                return self.budget.spend(1).map(|()| None);
-            }
-            self.found.push(Reduction { from: from.to_vec(), to: to.clone(), proved_to });
-            return Ok(Some(proved_to));
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use nimstrata_core::budget::Budget;
+use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::Family;
 use nimstrata_notation::formula::Outlined;
 
@@ -71,12 +71,16 @@ impl Session<'_> {
             let has_rival = [Task::Describe, Task::Prove].into_iter().any(|other| other != task && is_wanted(other));
             let budget = &share_of(budget, share.filter(|_| has_rival).unwrap_or(1.0));
             let turn = Assignment { request: Request { effort, budget, ..assignment.request }, ..assignment };
-            self.tolerate(budget.check().map_err(RunError::from).and_then(|()| match task {
+            // Once a limit is reached, a turn is only worth starting to record that as the reason.
+            let is_over =
+                budget.check().is_err() && (task != Task::Prove || self.state().frame.proof.stopped.is_some());
+            self.tolerate(match task {
                 _ if !is_wanted(task) => Ok(()),
+                _ if is_over => budget.check().map_err(RunError::from),
                 Task::Describe => self.describe_family(turn),
                 Task::Prove => self.seek_theorem(turn),
                 Task::Reduce => self.list_reductions(&effort.allowance(budget, effort::REDUCTIONS_WORK)),
-            }))?;
+            })?;
             if !has_rival && task != Task::Reduce && assignment.tasks.contains(&task) {
                 self.spend_turn(task, effort);
             }
@@ -99,7 +103,10 @@ impl Session<'_> {
         let can_wait = time >= AMPLE_TIME || !self.wants(Task::Describe, assignment, Effort::of(budget));
         turns.extend((!game.is_heap_game() || !can_wait).then_some((Task::Prove, None)));
         turns.extend([(Task::Prove, Some(proving)), reduce, (Task::Describe, Some(describing))]);
-        [turns, vec![(Task::Prove, Some(1.0)), reduce, (Task::Describe, Some(1.0))]].concat()
+        turns.extend([(Task::Prove, Some(1.0)), reduce, (Task::Describe, Some(1.0))]);
+        // Other games are proved from their descriptions, which the last turn may have mended.
+        turns.extend([(Task::Prove, Some(1.0)), reduce].into_iter().filter(|_| !game.is_heap_game()));
+        turns
     }
 
     pub(super) fn wants(&self, task: Task, assignment: Assignment, effort: Effort) -> bool {
@@ -137,7 +144,8 @@ impl Session<'_> {
                     }
                     Err(GaveUp::Failed(error)) => return Err(error),
                     Err(reason @ GaveUp::Conclusively(_)) => {
-                        [Effort::default(), Effort::of(budget)].map(|effort| self.spend_turn(Task::Describe, effort));
+                        self.spend_turn(Task::Describe, Effort::default());
+                        self.spend_turn(Task::Describe, Effort::of(budget));
                         return self.record_failure(&problem, &[reason]);
                     }
                     Err(reason) => reasons.push(reason),
@@ -174,8 +182,10 @@ impl Session<'_> {
     fn record_failure(&self, problem: &Problem, reasons: &[GaveUp]) -> Result<(), RunError> {
         let limit = reasons.iter().find_map(|reason| reason.limit(problem.budget));
         let place = problem.next_heaps().map(|next| format!("at heap {}, ", next.largest())).unwrap_or_default();
+        let reason = reasons.iter().map(GaveUp::to_string).unique().join("; ");
+        let advice = advice(problem, reasons, limit).map(|advice| format!("; {advice}")).unwrap_or_default();
         self.record_progress(|progress| {
-            progress.stopped = Some(place + &reasons.iter().map(GaveUp::to_string).unique().join("; "));
+            progress.stopped = Some(format!("{place}{reason}{advice}"));
             progress.exhausted = limit.is_none() && problem.max_size.is_none();
         })?;
         if problem.all_heaps && limit.is_none() {
@@ -188,6 +198,23 @@ impl Session<'_> {
         }
         limit.map_or(Ok(()), |stop| Err(stop.into()))
     }
+}
+
+/// What to try after a search that ended for these reasons, as a clause.
+fn advice(problem: &Problem, reasons: &[GaveUp], limit: Option<Stop>) -> Option<&'static str> {
+    Some(match limit {
+        Some(Stop::Memory) => "a higher --memory-limit may get further",
+        Some(Stop::Time) => "the same command goes on from here, best with a longer --time-limit",
+        Some(_) => "the same command goes on from here",
+        None if matches!(reasons.last(), None | Some(GaveUp::Conclusively(_))) => return None,
+        None if problem.max_size.is_some() => "a larger --max-size, or none, may get further",
+        None if problem.assignment.if_wrong == IfWrong::Demote && !problem.game.is_heap_game() => {
+            "`discover` may mend it"
+        }
+        None if !problem.effort.is_timed => "a --time-limit allows more work",
+        None if problem.game.is_heap_game() => "more time would not help, but a family of smaller heaps may be proved",
+        None => "`rerun --failed` goes deeper, and takes a --hint or a --claim of yours",
+    })
 }
 
 /// `budget`, with only `share` of the time that it has left.

@@ -10,6 +10,11 @@ use crate::model::{Finding, Status};
 /// How the reason of a description ends, between its refutation and its refit.
 pub const AWAITING_REFIT: &str = "and it has not been fitted again.";
 
+/// Whether a limit ended the work on `finding` between its refutation and its refit.
+pub fn is_unfinished(finding: &Finding) -> bool {
+    finding.status == Status::Failed && finding.evidence.stopped.ends_with(AWAITING_REFIT)
+}
+
 /// A finding that deeper tables may still change.
 pub struct Candidate {
     pub finding: Finding,
@@ -38,7 +43,7 @@ impl Candidate {
         let is_asked = request.asks_for(&finding);
         let is_same_data = finding.evidence.depths.is_none() || request.goes_on_from(&finding);
         let is_due = is_asked && (request.effort.reruns > 0 || !is_same_data && !finding.status.is_settled());
-        if finding.status == Status::Failed && finding.evidence.stopped.ends_with(AWAITING_REFIT) {
+        if is_unfinished(&finding) {
             // The same table will refute it again, and the run then goes on as if it had never stopped.
             (finding.status, finding.evidence.refits) = (Status::Unstable, finding.evidence.refits.saturating_sub(1));
         }

@@ -114,8 +114,14 @@ impl<'a> Data<'a> {
 
     /// The status that `formula` earns by being right on `shell`, a part of this data that it never saw.
     pub fn verdict(&self, formula: &Formula, shell: &Points) -> (Status, String) {
-        let variables = &self.request.game.variables(self.request.family);
-        let unbounded = &(self.request.game.token_places().iter().len()..variables.len()).collect_vec();
+        let Request { game, family, .. } = *self.request;
+        let (variables, reach, has_domain) =
+            (&game.variables(family), self.table.reach(), game.domain(family).is_some());
+        // A domain may keep a variable, such as whose turn it is, far below what the table allows.
+        let is_flag = |&each: &usize| {
+            has_domain && reach[each] > 2 && (0..self.points.len()).all(|row| self.points.point(row)[each] <= 2)
+        };
+        let unbounded = &(game.token_entries()..variables.len()).filter(|each| !is_flag(each)).collect_vec();
         HeldOutTest { formula, variables, all: &self.points, shell, unbounded, natural: true }.verdict()
     }
 

@@ -132,7 +132,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// Each scope has an equal share of the work of a depth. One that can still be split must be short.
-    fn options_for(&self, scope: &Pattern) -> Options {
+    pub fn options_for(&self, scope: &Pattern) -> Options {
         let split = self.request.split;
         let share = (effort::ALL_FITS_WORK / scopes_like(split, scope)).clamp(FIT_WORK / 20, FIT_WORK)
             * (self.options.work / FIT_WORK);
@@ -162,6 +162,16 @@ impl<'a> Fitter<'a> {
         };
         (0..split.moduli[variable]).map(|residue| scope.with(variable, Some(residue))).collect()
     }
+}
+
+/// What a fit with `options` looks for, and what may do better, as sentences.
+pub fn tried(options: &Options) -> String {
+    let forms = if options.slopes { "linear forms" } else { "variables and their differences" };
+    let (atoms, moduli) = (options.max_atoms, options.moduli.iter().sorted().join(", "));
+    format!(
+        "The search took in up to {atoms} comparisons of {forms} and congruences modulo {moduli}, within an allowance of \
+         work. A --time-limit allows more, and --hint adds a form that you suspect."
+    )
 }
 
 /// Gini's measure of how mixed the labels stay within the residue classes of a variable.

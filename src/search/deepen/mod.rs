@@ -25,8 +25,9 @@ use nimstrata_notation::game::Within;
 use nimstrata_table::Bound;
 
 use super::{Effort, Tables, effort};
-use crate::model::{Depths, Evidence, Finding, RunError, Status};
+use crate::model::{Depths, Evidence, Finding, RunError, SHARED_TABLES, Status};
 use candidate::Candidate;
+pub use candidate::is_unfinished;
 pub use data::Data;
 pub use fitter::Fitter;
 pub use period::default_split;
@@ -139,7 +140,7 @@ pub fn assess(request: &Request, scope: &Pattern, formula: &Formula) -> Result<F
         tested_on: Some(comparison.data),
         tested_points: comparison.points,
         stopped,
-        times: vec![("check".to_owned(), started.elapsed()), ("shared tables".to_owned(), series.time)],
+        times: vec![("check".to_owned(), started.elapsed()), (SHARED_TABLES.to_owned(), series.time)],
         ..Evidence::default()
     };
     Ok(Finding { scope: scope.clone(), status, formula: Some(formula.clone()), evidence })

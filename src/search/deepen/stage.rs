@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::candidate::{AWAITING_REFIT, Candidate};
 use super::data::Data;
-use super::fitter::Fitter;
+use super::fitter::{Fitter, tried};
 use super::series::TableSeries;
 use super::{OnFinding, Request};
-use crate::model::{Depths, Evidence, Finding, RunError, Status};
+use crate::model::{Depths, Evidence, Finding, RunError, SHARED_TABLES, Status};
 use crate::search::effort;
 
 /// One table of the series.
@@ -116,12 +116,18 @@ impl Stage<'_> {
         let is_exact = comparison.misses.is_empty();
         let mut parts: Vec<_> = fitter.parts(&data).iter().filter(|_| !is_exact).map(Candidate::fresh).collect();
         if !parts.is_empty() {
-            parts.iter_mut().for_each(|part| part.finding.evidence = evidence.clone());
+            parts.iter_mut().for_each(|part| part.finding.evidence.refits = evidence.refits);
+            parts[0].finding.evidence.times = evidence.times;
             return self.refit_all(parts, fitter);
         }
         let bound = self.table.bound();
         evidence.depths = Some(Depths { fitted: bound, checked: bound });
-        evidence.stopped = untested(is_exact, &evidence, bound, data.count);
+        let outcome = match is_exact {
+            true if data.count == 0 => format!("There is no position within {bound}."),
+            true => format!("It matches the data of {bound}, but no deeper data has tested it."),
+            false => format!("No description matches the data of {bound}. {}", tried(&fitter.options_for(&old.scope))),
+        };
+        evidence.stopped = after_refits(outcome, &evidence);
         evidence.misses = comparison.smallest();
         (evidence.fitted_on, evidence.fitted_points) = (Some(comparison.data), comparison.points);
         let status = if is_exact { Status::Unstable } else { Status::Failed };
@@ -133,19 +139,14 @@ impl Stage<'_> {
 
     fn announce(&self, finding: &mut Finding) -> Result<(), RunError> {
         let Some(on_finding) = self.on_finding else { return Ok(()) };
-        finding.evidence.times.retain(|(phase, _)| phase != "shared tables");
-        finding.evidence.spend("shared tables", self.series.time);
+        finding.evidence.times.retain(|(phase, _)| phase != SHARED_TABLES);
+        finding.evidence.spend(SHARED_TABLES, self.series.time);
         on_finding(finding)
     }
 }
 
-/// Why a description that was just fitted is not conjectured, should no deeper table follow.
-fn untested(is_exact: bool, evidence: &Evidence, bound: Bound, positions: u64) -> String {
-    let state = match is_exact {
-        true if positions == 0 => format!("There is no position within {bound}."),
-        true => format!("It matches the data of {bound}, but no deeper data has tested it."),
-        false => format!("No description within the allowed length and work matches the data of {bound}."),
-    };
+/// `state`, which is about a new description, with what became of those before it.
+fn after_refits(state: String, evidence: &Evidence) -> String {
     match evidence.refits {
         0 => state,
         refits if evidence.keeps_changing() => format!("{} {state}", keeps_changing(refits)),

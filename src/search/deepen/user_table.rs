@@ -7,6 +7,7 @@ use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Form, Formula};
 use nimstrata_fit::{self as fit, Options, Points};
 
+use super::fitter::tried;
 use crate::model::{Evidence, HeldOutTest, Status};
 use crate::search::effort;
 
@@ -70,8 +71,9 @@ pub fn fit_table(points: &Points, variables: &[String], hints: &[Form], budget: 
             options.breadth += 1;
             let found = fit::fit(points, &options, budget)?;
             (evidence.fitted_on, evidence.fitted_points) = (Some("all rows".to_owned()), points.len() as u64);
+            let unmatched = format!("No description matches the table. {}", tried(&options));
             let (status, stopped) = match (found.misses.is_empty(), evidence.refits) {
-                (false, _) => (Status::Failed, "No description within the allowed length and work matches the table."),
+                (false, _) => (Status::Failed, unmatched.as_str()),
                 (true, 0) => (Status::Unstable, "It matches the table, but no rows could be held out for a test."),
                 (true, _) => {
                     (Status::Unstable, "It matches the table, but the outer rows refuted the fit of the inner ones.")

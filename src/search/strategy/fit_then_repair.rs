@@ -25,8 +25,11 @@ impl Strategy for FitThenRepair {
             return Ok(None);
         }
         let mut run = problem.descriptions()?.map_or_else(|| describe_goal(problem), Ok)?;
-        if run.least_status() <= Status::Failed {
-            return Err(GaveUp::Unsolved("some subfamilies have no description that matches their data".to_owned()));
+        if let Some(lacking) = run.findings.iter().find(|finding| finding.status <= Status::Failed) {
+            return Err(GaveUp::Unsolved(match lacking.status == Status::Pending || deepen::is_unfinished(lacking) {
+                true => "the fitting of the descriptions had not finished".to_owned(),
+                false => "some subfamilies have no description that matches their data".to_owned(),
+            }));
         }
         problem.announce("proving, and repairing where the proof breaks");
         let split = run.split.clone();

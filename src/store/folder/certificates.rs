@@ -8,17 +8,20 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use hashbrown::HashMap;
-use nimstrata_check::{Certificate, Checked, Claim, Corollary, FormatError, Rejection};
+use itertools::Itertools;
+use nimstrata_check::{Certificate, Checked, Claim, Corollary, FormatError, ReductionProof, Rejection, Strategy};
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Pattern, Split};
 use rayon::prelude::*;
 
 use super::{CERTIFICATES, Contents, Damage, Folder, regions};
-use crate::model::{Proof, RunError, Status, Update};
+use crate::model::{Proof, ProvedReduction, RunError, Status, Update};
 use crate::store::disk;
 
 pub const THEOREM: &str = "theorem";
+const REDUCTIONS: &str = "reductions";
+const STRATEGY: &str = "strategy";
 
 /// What the checker has accepted so far, so that each certificate is checked once.
 #[derive(Default)]
@@ -27,6 +30,8 @@ pub struct Accepted {
     proof: Option<(Vec<u8>, Arc<Proof>)>,
     /// The descriptions that follow from that theorem.
     corollaries: HashMap<(Pattern, Formula), Checked<Claim>>,
+    /// What else follows from it, by the bytes of its file.
+    consequences: HashMap<Vec<u8>, Update>,
 }
 
 /// Why a certificate gives nothing.
@@ -39,15 +44,72 @@ enum Fault {
 impl Folder {
     /// Saves the certificate in `update`, if it holds one. Only the highest theorem is kept.
     pub(super) fn save_certificate(&self, update: &Update) -> Result<(), RunError> {
-        if let Update::Theorem(proof) = update {
-            let bytes = self.save_text(THEOREM, &proof.certificate.to_text())?;
-            *self.accepted() = Accepted { proof: Some((bytes, Arc::clone(proof))), ..Accepted::default() };
-        } else if let Update::Corollary(checked, certificate, is_edit) = update {
-            let Claim { split, patterns, formula, .. } = checked.statement();
-            self.save_text(&corollary_name(split, &patterns[0], *is_edit), &certificate.to_text())?;
-            self.accepted().corollaries.insert((patterns[0].clone(), formula.clone()), checked.clone());
+        let (name, text) = match update {
+            Update::Theorem(proof) => {
+                // What was derived from the theorem before is not about this one.
+                [REDUCTIONS, STRATEGY]
+                    .iter()
+                    .try_for_each(|name| disk::remove_if_present(&self.certificate_path(name)))?;
+                let bytes = self.save_text(THEOREM, &proof.certificate.to_text())?;
+                *self.accepted() = Accepted { proof: Some((bytes, Arc::clone(proof))), ..Accepted::default() };
+                return Ok(());
+            }
+            Update::Corollary(checked, certificate, is_edit) => {
+                let Claim { split, patterns, formula, .. } = checked.statement();
+                self.save_text(&corollary_name(split, &patterns[0], *is_edit), &certificate.to_text())?;
+                self.accepted().corollaries.insert((patterns[0].clone(), formula.clone()), checked.clone());
+                return Ok(());
+            }
+            Update::Reductions(all) => (
+                REDUCTIONS,
+                ReductionProof::list_to_text(&all.iter().map(|each| each.certificate.clone()).collect_vec()),
+            ),
+            Update::Strategy(_, certificate) => (STRATEGY, certificate.to_text()),
+            Update::Finding(_) | Update::Edit(_) | Update::Progress(_) | Update::Share(_) | Update::Reruns(_) => {
+                return Ok(());
+            }
+        };
+        let bytes = self.save_text(name, &text)?;
+        self.accepted().consequences.insert(bytes, update.clone());
+        Ok(())
+    }
+
+    /// Has the checker go over the reductions and the strategy, given the `files` of those that there are.
+    pub(super) fn check_consequences(
+        &self,
+        files: &[(&str, Vec<u8>)],
+        contents: &mut Contents,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Some(proof) = contents.state.proof.clone() else { return Ok(()) };
+        let reductions = |all: Vec<ReductionProof>| {
+            let proved = all.into_par_iter().map(|each| ProvedReduction::check(&proof.theorem, each, budget));
+            Ok(Update::Reductions(proved.collect::<Result<Vec<_>, _>>()?.into()))
+        };
+        let strategy =
+            |it: Strategy| Ok(Update::Strategy(Arc::new(proof.theorem.check_strategy(&it, budget)?), Arc::new(it)));
+        for (name, bytes) in files {
+            let known = self.accepted().consequences.get(bytes).cloned();
+            let verdict = match known {
+                Some(update) => Ok(update),
+                None if *name == REDUCTIONS => judge(bytes, ReductionProof::list_from_text, reductions, budget)?,
+                None => judge(bytes, Strategy::from_text, strategy, budget)?,
+            };
+            match verdict {
+                Ok(update) => {
+                    self.accepted().consequences.insert(bytes.clone(), update.clone());
+                    contents.state.apply(update);
+                }
+                Err(fault) => contents.damage.push(self.damage(name, fault)),
+            }
         }
         Ok(())
+    }
+
+    /// The bytes of the files for [`Self::check_consequences`].
+    pub(super) fn read_consequences(&self) -> Result<Vec<(&'static str, Vec<u8>)>, RunError> {
+        let read = |name| Ok(disk::read_if_present(&self.certificate_path(name))?.map(|bytes| (name, bytes)));
+        [REDUCTIONS, STRATEGY].into_iter().filter_map(|name| read(name).transpose()).collect()
     }
 
     pub(super) fn certificate_path(&self, name: &str) -> PathBuf {

@@ -55,7 +55,7 @@ impl Entry {
             Update::Progress(progress) => Self::Proof { progress: progress.clone(), exhausted: progress.exhausted },
             &Update::Share(Shard { number, count }) => Self::Share { number, count },
             &Update::Reruns(reruns) => Self::Effort(reruns),
-            Update::Theorem(_) | Update::Corollary(..) => return None,
+            Update::Theorem(_) | Update::Corollary(..) | Update::Reductions(_) | Update::Strategy(..) => return None,
         })
     }
 

@@ -4,6 +4,7 @@ mod certificates;
 mod journal;
 mod lock;
 mod manifest;
+mod node;
 mod read;
 mod regions;
 mod write;

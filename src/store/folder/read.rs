@@ -13,7 +13,8 @@ use super::manifest::Manifest;
 use super::regions::{self, Region, Touch};
 use super::{Damage, Folder, JOURNAL, Lock, MANIFEST, REGIONS};
 use crate::model::partition::{Partition, intersection};
-use crate::model::{Event, Events, Finding, Loaded, RunError, State, Status, Update};
+use crate::model::{Event, Events, Finding, Loaded, Reduction, RunError, State, Status, Update};
+use crate::search::prove_listed;
 use crate::store::disk;
 
 /// What a run folder holds.
@@ -33,6 +34,7 @@ pub(super) struct Snapshot {
     pub journal: Vec<u8>,
     regions: Vec<(PathBuf, Vec<u8>)>,
     theorem: Option<Vec<u8>>,
+    consequences: Vec<(&'static str, Vec<u8>)>,
 }
 
 /// Reads a run folder, rechecks its certificates and warns of damaged files. It changes nothing.
@@ -47,6 +49,10 @@ impl Folder {
     pub fn read(&self, budget: &Budget) -> Result<Contents, RunError> {
         let snapshot = self.snapshot(&Lock::to_read(&self.root))?;
         let mut contents = self.interpret(&snapshot, budget)?;
+        // Version 0.1.0 kept no certificates for its reductions.
+        if !contents.state.unchecked_reductions().is_empty() {
+            contents.state.apply(Update::Reductions(prove_listed(&contents.state, budget)?.into()));
+        }
         // What is proved must be what a reader of the region files sees.
         let mut shown = Partition::new(&contents.state.frame.split);
         for region in contents.regions.iter().sorted_by_key(|region| region.touch == Touch::Edited) {
@@ -71,6 +77,7 @@ impl Folder {
             journal: disk::read_if_present(&self.root.join(JOURNAL))?.unwrap_or_default(),
             regions: regions.try_collect()?,
             theorem: disk::read_if_present(&self.certificate_path(THEOREM))?,
+            consequences: self.read_consequences()?,
         })
     }
 
@@ -97,6 +104,7 @@ impl Folder {
             }
         }
         let mut contents = Contents { state, damage, rejections: Vec::new(), regions, entries };
+        self.check_consequences(&snapshot.consequences, &mut contents, budget)?;
         self.check_corollaries(&mut contents, budget)?;
         Ok(contents)
     }
@@ -119,11 +127,20 @@ impl Contents {
     /// Tells `events` of each damaged file.
     pub fn warn_of_damage(&self, events: Events) {
         self.damage.iter().for_each(|damage| events(Event::Warning(damage.to_string())));
+        for Reduction { from, to, .. } in self.state.unchecked_reductions() {
+            let [from, to] = [from, to].map(|heaps| heaps.iter().join("."));
+            let to = if to.is_empty() { "0" } else { &to };
+            events(Event::Warning(format!(
+                "the journal lists the reduction {from} -> {to}, which cannot be proved; it is left out"
+            )));
+        }
     }
 
     /// The one verdict on a folder. A proof rests on nothing in the journal, so a damaged line there takes none away.
     pub fn is_verified(&self) -> bool {
-        self.state.discovery().least_status() == Status::Proved && self.damage.iter().all(Damage::is_in_journal)
+        self.state.discovery().least_status() == Status::Proved
+            && self.damage.iter().all(Damage::is_in_journal)
+            && self.state.unchecked_reductions().is_empty()
     }
 
     /// Why the finding on `scope` is not proved, as a sentence.

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use nimstrata_core::budget::Budget;
 
 use super::journal::{self, Entry};
+use super::node::NodeClaim;
 use super::regions::{self, Region, Touch};
 use super::{Contents, Damage, Folder, JOURNAL, Lock, MANIFEST, REGIONS};
 use crate::model::partition::intersection;
@@ -20,20 +21,24 @@ use crate::store::region_file::RegionFile;
 pub struct LockedFolder {
     folder: Folder,
     _lock: Lock,
+    /// Dropped after the lock.
+    _node: Option<NodeClaim>,
 }
 
 impl Folder {
     /// Takes the right to work here. Damaged files go to `damaged/`, and what the rest still know is restored.
     pub fn lock(self, shard: Option<Shard>, budget: &Budget, events: Events) -> Result<LockedFolder, RunError> {
         let right_to_work = Lock::to_work(&self.root, shard)?;
+        let node = NodeClaim::take(&self.root, shard.is_some(), events)?;
         if shard.is_none() {
             disk::remove_unfinished(&self.root)?;
         }
         // Certificates are checked before the lock to save is taken, so that other shards can save meanwhile.
-        if !self.read(budget)?.damage.is_empty() || !self.root.join(MANIFEST).exists() {
+        let snapshot = self.snapshot(&Lock::to_read(&self.root))?;
+        if !self.interpret(&snapshot, budget)?.damage.is_empty() || !self.root.join(MANIFEST).exists() {
             self.mend(&Lock::to_save(&self.root)?, budget, events)?;
         }
-        Ok(LockedFolder { folder: self, _lock: right_to_work })
+        Ok(LockedFolder { folder: self, _lock: right_to_work, _node: node })
     }
 
     fn mend(&self, lock: &Lock, budget: &Budget, events: Events) -> Result<(), RunError> {
@@ -54,9 +59,10 @@ impl Folder {
 
 impl Store for LockedFolder {
     fn save(&self, state: &State, updates: &[Update]) -> Result<(), RunError> {
-        updates.iter().try_for_each(|update| self.folder.save_certificate(update))?;
         let entries = updates.iter().filter_map(|update| Entry::of(update, &state.frame.variables)).collect_vec();
+        // Readers wait too, so that they never see a theorem beside what was derived from another.
         let _lock = Lock::to_save(&self.folder.root)?;
+        updates.iter().try_for_each(|update| self.folder.save_certificate(update))?;
         journal::append(&self.folder.root.join(JOURNAL), &entries).map(drop)
     }
 

@@ -1,5 +1,6 @@
 //! Run folders, and the commands that work on them.
 
+mod certified;
 mod claims;
 mod discover;
 mod edits;
