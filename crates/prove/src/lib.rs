@@ -15,6 +15,7 @@ mod method;
 mod prover;
 mod query;
 mod ranking;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod vectors;
@@ -24,5 +25,6 @@ mod weights;
 pub use consequence::{agreement, find_point, reduction};
 pub use prover::Prover;
 pub use ranking::{Measure, ranking};
+pub use strategy::strategy;
 pub use verdict::{Flaw, Undecided, Verdict};
 pub use weights::{Cycle, falling_weights};

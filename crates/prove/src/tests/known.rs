@@ -116,3 +116,10 @@ fn a_far_flaw_among_moves_by_any_amount_is_found_and_explained() {
     let flaw = Prover::new(&case.game, &case.family).explain(&case.formula, &positions[0], &Budget::unlimited());
     assert_eq!(flaw, Some(Flaw::NoMoveToP));
 }
+
+#[test]
+fn a_huge_graph_stops_with_the_allowance_of_work() {
+    let case = Case::new("graph:C1024", None, "", "w1 >= 1");
+    let verdict = Prover::new(&case.game, &case.family).attempt(&case.formula, &Budget::unlimited().with_work(1 << 20));
+    assert_eq!(verdict, Verdict::Undecided(Undecided::Stopped(nimstrata_core::budget::Stop::Work)));
+}

@@ -7,6 +7,7 @@ mod ending;
 mod known;
 mod random;
 mod rejections;
+mod strategies;
 mod written;
 
 use nimstrata_check::{Certificate, Corollary, ReductionProof, Theorem, check};

@@ -1,8 +1,8 @@
 //! The induction step of a game on a fixed number of variables.
 
-mod implicant;
-mod moves;
-mod projection;
+pub mod implicant;
+pub mod moves;
+pub mod projection;
 mod witnesses;
 
 use dashu_int::IBig;

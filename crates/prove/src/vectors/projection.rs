@@ -7,12 +7,12 @@
 use std::convert::Infallible;
 
 use dashu_int::IBig;
-use dashu_int::ops::{DivEuclid, ExtendedGcd, Gcd, RemEuclid};
+use dashu_int::ops::{DivEuclid, ExtendedGcd, Gcd};
 use nimstrata_check::Quotient;
 use nimstrata_check::obligation::Image;
 use nimstrata_core::formula::Linear;
 
-use super::implicant::Conjunction;
+use super::implicant::{Conjunction, reduced};
 use crate::query::place;
 use crate::verdict::Undecided;
 
@@ -107,13 +107,6 @@ fn solved_for(amount: usize, sum: &Linear) -> (IBig, Linear) {
     (factor.clone(), Linear::variable(amount).times(factor).plus_times(-1, sum))
 }
 
-/// `sum` with each number replaced by the one nearest to 0 that is congruent to it.
-pub fn reduced(sum: &Linear, modulus: &IBig) -> Linear {
-    let half: IBig = (modulus - 1) / 2;
-    let nearest = |number: &IBig| IBig::from((number + &half).rem_euclid(modulus)) - &half;
-    Linear::from_terms(sum.terms().map(|(variable, factor)| (variable, nearest(factor)))).plus(nearest(&sum.constant))
-}
-
 /// The least step of `amount` that keeps all congruences.
 fn stride(facts: &Conjunction, amount: usize) -> IBig {
     facts.congruences.iter().fold(IBig::ONE, |stride, (sum, modulus)| {
@@ -143,11 +136,6 @@ fn eliminate(facts: &mut Conjunction, amount: usize, point: &mut [IBig]) -> Line
     let fall = bound.value(point) / (&factor * &stride) * stride;
     point[amount] -= fall;
     let equation = bound.clone().plus(-bound.value(point));
-    let without = |sum: &Linear| sum.times(factor.clone()).plus_times(-sum.coefficient(amount), &equation);
-    facts.inequalities.iter_mut().for_each(|inequality| *inequality = without(inequality).tightened());
-    for (sum, modulus) in facts.congruences.iter_mut().filter(|(sum, _)| !sum.coefficient(amount).is_zero()) {
-        (*sum, *modulus) = (without(sum), &*modulus * &factor);
-    }
-    facts.congruences.push((solved_for(amount, &equation).1, factor));
+    facts.replace(amount, &equation);
     equation
 }
