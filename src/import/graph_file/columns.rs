@@ -70,10 +70,10 @@ pub fn sure_ends(header: &[String]) -> Option<[usize; 2]> {
 pub fn has_a_usual_name(header: &[String]) -> bool {
     let names = lower(header);
     let is_usual = |name: &String| ["node", "vert", "var", "end", "start"].iter().any(|stem| name.starts_with(stem));
-    names.iter().any(|name| {
-        is_index(name) || ["source", "target"].contains(&name.as_str()) || WEIGHTS[..2].contains(&name.as_str())
-    }) || paired(&names, &PAIRS)
-        .is_some_and(|[first, _]| is_usual(&names[first]) || ["V1", "X1", "u"].contains(&header[first].as_str()))
+    let is_known = |name: &String| is_index(name) || ["source", "target", "weight", "weights"].contains(&name.as_str());
+    let starts_a_usual_pair =
+        |[first, _]: [usize; 2]| is_usual(&names[first]) || ["V1", "X1", "u"].contains(&&*header[first]);
+    names.iter().any(is_known) || paired(&names, &PAIRS).is_some_and(starts_a_usual_pair)
 }
 
 fn is_index(name: &str) -> bool {

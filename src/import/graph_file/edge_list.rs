@@ -9,7 +9,10 @@ use super::columns::{Columns, sure_ends};
 use super::listing::{Listing, directed};
 use super::row::{Row, has_content, splitter_for, without_comment};
 use super::{adjacency, preamble};
-use crate::import::splitter::starts_like_a_row_name;
+use crate::import::splitter::{Splitter, starts_like_a_row_name};
+
+/// No list of a graph within the limits needs more.
+const MOST_LINES: usize = 3 * MAX_GRAPH;
 
 pub fn read(listing: &mut Listing) -> Result<(), InputError> {
     let text = listing.text;
@@ -17,7 +20,7 @@ pub fn read(listing: &mut Listing) -> Result<(), InputError> {
     let lines = lines.skip_while(|line| adjacency::is_showg_title(line)).collect_vec();
     let mut splitter = splitter_for(lines.last().unwrap_or(&""));
     let is_too_wide = |line: &&str| line.len() > 64 * MAX_GRAPH;
-    if lines.len() > 3 * MAX_GRAPH || lines.iter().any(is_too_wide) {
+    if lines.len() > MOST_LINES || lines.iter().any(is_too_wide) {
         return Err(too_large());
     }
     let mut rows = lines.iter().map(|line| Row::parse(line, &mut splitter)).collect_vec();
@@ -25,46 +28,55 @@ pub fn read(listing: &mut Listing) -> Result<(), InputError> {
     if adjacency::read_matrix(&rows, listing)? {
         return Ok(());
     }
-    let (mut edges, width) = (&rows[..], rows.last().map_or(0, |row| row.cells.len()));
+    let mut edges = &rows[..];
     let header = preamble::take_header(&mut edges, splitter.separator == ' ', listing)?;
-    let hashed = text.lines().map(str::trim).filter(|line| line.starts_with('#') && without_comment(line).is_empty());
-    let start = edges.first().map_or(0, |row| span_of(row.text, text).start);
-    let in_comment = |line| {
-        let line = str::trim_start_matches(line, ['#', ' ']);
-        Some(Row::parse(line, &mut splitter_for(line)))
-            .filter(|row| row.cells.len() == width && sure_ends(&row.cells).is_some())
-    };
-    let header =
-        header.or_else(|| in_comment(hashed.clone().take_while(|line| span_of(line, text).start < start).last()?));
+    let header = header.or_else(|| header_in_comment(edges.first()?, text));
     if header.is_none() {
         preamble::take_counts(&mut edges, listing)?;
     }
     let names = names(header.as_ref(), edges);
     let columns = if names.is_empty() { Columns::PLAIN } else { columns_under(&names, listing)? };
 
-    // A line that starts with `#` is a row if what it starts with is a label, or a vertex.
-    let mut edges = edges
-        .iter()
-        .filter(|row| header.as_ref().is_none_or(|header| header.cells != row.cells))
-        .cloned()
-        .collect_vec();
-    let below_header =
-        |line: &&str| header.as_ref().is_none_or(|header| span_of(line, text).start > span_of(header.text, text).start);
-    let hashed = hashed.filter(below_header).filter(|line| !line[1..].starts_with([' ', '#']));
-    for row in
-        hashed.take(3 * MAX_GRAPH).map(|line| Row::parse(line, &mut splitter)).filter(|row| row.cells.len() == width)
-    {
-        if !columns.uses(0) || edges.iter().any(|edge| edge.cell(1) == row.cell(0)) {
-            edges.push(row);
-        } else {
-            listing.notes.push(format!("{} is left out as a comment: `{}`", listing.line(row.text), excerpt(row.text)));
-        }
-    }
-    edges.sort_by_key(|row| span_of(row.text, text).start);
+    let mut edges = edges.to_vec();
+    edges.retain(|row| header.as_ref().is_none_or(|header| header.cells != row.cells));
+    let top = header.map_or(0, |header| span_of(header.text, text).end);
+    add_hashed_rows(&mut edges, &text[top..], columns, &mut splitter, listing);
     edges.iter().try_for_each(|row| add(row, &names, columns, listing))?;
     let keys = edges.iter().flat_map(|row| row.attributes.iter().flatten()).map(|&(key, _)| key);
     listing.leave_out(keys.filter(|key| !key.eq_ignore_ascii_case("weight")));
     Ok(())
+}
+
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| line.starts_with('#') && without_comment(line).is_empty())
+}
+
+/// numpy's `# source target weight`, as the last comment above the `first` edge.
+fn header_in_comment<'a>(first: &Row, text: &'a str) -> Option<Row<'a>> {
+    let line = comments(&text[..span_of(first.text, text).start]).last()?.trim_start_matches(['#', ' ']);
+    let row = Row::parse(line, &mut splitter_for(line));
+    (row.cells.len() == first.cells.len() && sure_ends(&row.cells).is_some()).then_some(row)
+}
+
+/// A line like `#9,0,1` in `body` is a row if its first cell is a label or a vertex. If not, it gets a note.
+fn add_hashed_rows<'a>(
+    edges: &mut Vec<Row<'a>>,
+    body: &'a str,
+    columns: Columns,
+    splitter: &mut Splitter,
+    listing: &mut Listing,
+) {
+    let width = edges.last().map_or(0, |row| row.cells.len());
+    let lines = comments(body).filter(|line| !line[1..].starts_with([' ', '#'])).take(MOST_LINES);
+    for row in lines.map(|line| Row::parse(line, splitter)) {
+        let is_labelled = !columns.uses(0) && columns.ends.iter().all(|&end| end < row.cells.len());
+        if is_labelled || row.cells.len() > 1 && edges.iter().any(|edge| edge.cell(columns.ends[1]) == row.cell(0)) {
+            edges.push(row);
+        } else if row.cells.len() == width {
+            listing.notes.push(format!("{} is left out as a comment: `{}`", listing.line(row.text), excerpt(row.text)));
+        }
+    }
+    edges.sort_by_key(|row| span_of(row.text, listing.text).start);
 }
 
 /// A margin in a spreadsheet, or tabs that only align.

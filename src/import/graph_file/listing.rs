@@ -86,12 +86,9 @@ impl<'a> Listing<'a> {
             let numbers: Vec<_> = edge.ends.iter().map(number).chain(self.weight(edge).transpose()).try_collect()?;
             list.push(&numbers).map_err(|error| self.locate(edge, error))?;
         }
-        let (first, last) = number_of
-            .values()
-            .map(|&number| number as usize)
-            .minmax()
-            .into_option()
-            .ok_or_else(|| InputError::new("the file holds no graph"))?;
+        let Some((first, last)) = number_of.values().map(|&number| number as usize).minmax().into_option() else {
+            return Err(no_graph());
+        };
         list.vertices = last + 1;
         if !self.edges.iter().map(|edge| edge.weight.is_some()).all_equal() {
             self.notes.push("the edges that have no weight get 1".to_owned());
@@ -189,4 +186,8 @@ impl<'a> Listing<'a> {
 pub fn directed() -> InputError {
     InputError::new("the graph is directed")
         .with_help("the token moves both ways along an edge: save an undirected graph")
+}
+
+pub fn no_graph() -> InputError {
+    InputError::new("the file holds no graph").with_help("give an edge on each line, such as `0 1`")
 }

@@ -22,11 +22,10 @@ use nimstrata_core::error::{Explain, InputError};
 use nimstrata_notation::game::{Setup, graph};
 use nimstrata_notation::text::{integer, is_blank, is_minus};
 
-use self::listing::Listing;
+use self::listing::{Listing, no_graph};
 
 /// How the files of some formats that are not read begin, in lower case.
-const OTHER_FORMATS: [(&str, &str); 8] = [
-    ("graph {", "DOT"),
+const OTHER_FORMATS: [(&str, &str); 7] = [
     ("strict ", "DOT"),
     ("digraph ", "DOT"),
     ("leda.graph", "LEDA"),
@@ -39,9 +38,7 @@ const OTHER_FORMATS: [(&str, &str); 8] = [
 /// Reads a file with one graph, which is called `name`, or with a graph on each line.
 pub fn parse(text: &str, name: &str) -> Result<Vec<Setup>, InputError> {
     let lines = content(text).collect_vec();
-    let Some(first) = lines.first().map(|line| line.to_lowercase()) else {
-        return Err(InputError::new("the file holds no graph").with_help("give an edge on each line, such as `0 1`"));
-    };
+    let first = lines.first().ok_or_else(no_graph)?.to_lowercase();
     let is_dot = first.starts_with("graph ") && first.ends_with('{');
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(start, _)| is_dot || first.starts_with(start)) {
         return Err(InputError::new(format!("the file looks like {format}, which is not read"))

@@ -40,7 +40,7 @@ fn find_header(rows: &[Row], is_spaced: bool, listing: &Listing) -> Result<(usiz
     let is_prose = |row: &Row| is_spaced && (row.cells.len().abs_diff(width) > 1 || row.has_value());
     let mut wordy = rows.iter().take_while(|row| !row.starts_with_two_numbers());
     let sure = wordy.position(|row| !is_prose(row) && sure_ends(&row.cells).is_some());
-    if let Some(titles) = sure.filter(|&at| !recurs(&rows[at], &rows[at + 1..])) {
+    if let Some(titles) = sure.filter(|&at| (0..=at).all(|above| !recurs(&rows[above], &rows[above + 1..]))) {
         return Ok((titles, true));
     }
     for (titles, row) in rows[..rows.len() - 1].iter().enumerate() {
@@ -64,8 +64,10 @@ fn is_header(row: &Row, next: &Row, width: usize, is_spaced: bool) -> bool {
     let may_be_prose = is_spaced && !row.text.starts_with('"');
     let is_usual = has_a_usual_name(&row.cells) && (!may_be_prose || Columns::under(&row.cells).is_some());
     let lacks_row_names = count + 1 == width && (is_usual || next.text.starts_with('"'));
+    // The last cells of a row may be empty.
+    let fits = count == width || count > width && is_usual && !may_be_prose;
     let is_above_numbers = !may_be_prose && width > 2 && next.has_value();
-    count > 1 && !row.has_value() && (count == width || lacks_row_names) && (is_usual || is_above_numbers)
+    count > 1 && !row.has_value() && (fits || lacks_row_names) && (is_usual || is_above_numbers)
 }
 
 /// Whether a word at the start of `row` is a vertex of another row.

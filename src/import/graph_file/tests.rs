@@ -76,6 +76,8 @@ fn what_is_not_an_end_or_a_weight_stays_out_of_the_graph() {
         ("source,target,id\n0,1,0\n1,2,1\n2,0,2", "`id`"),
         ("id,source,target\n1,0,1\n2,1,2\n3,2,0", "`id`"),
         ("id,a,b\n1,0,1\n2,1,2\n3,2,0", "`id`"),
+        (",a,b,label\n5,0,1,\n6,1,2,\n7,2,0,", "`label`"),
+        ("name,from,to\n#1,0,1\n#2,1,2\nx,2,0", "`name`"),
         ("left,right,year\n0,1,1999\n1,2,2000\n2,0,2001", "`year`"),
         ("0 1 {'year': 3}\n1 2 {}\n2 0 {}", "`year`"),
         ("3 3\n0 1\n1 2\n2 0", "size of the graph"),
