@@ -108,7 +108,10 @@ impl<'a> JobKeys<'a, '_> {
         }
         for file in keys.get("graphs").map_or(Vec::new(), one_or_more) {
             let graphs = read_with(file, |path| graphs_in(&self.folder.join(path), None))?;
-            games.extend(graphs.into_iter().map(|setup| setup.game));
+            for setup in graphs {
+                remarks.notes.extend(setup.notes.iter().map(|note| format!("{}: {note}", setup.game.name)));
+                games.push(setup.game);
+            }
         }
         Ok(games)
     }

@@ -143,6 +143,52 @@ fn graph(rng: &mut Rng) -> Game {
     Game { file, family: None, options: Box::new(options), positions }
 }
 
+/// A piece of a game file, and what it means at the values `a`, `b` and `k`.
+type Piece<T> = (&'static str, fn(i64, i64, i64) -> T);
+
+const DOMAINS: [Piece<bool>; 4] = [
+    ("true", |_, _, _| true),
+    ("a >= b", |a, b, _| a >= b),
+    ("a + b >= 2", |a, b, _| a + b >= 2),
+    ("a != 3", |a, _, _| a != 3),
+];
+const TERMINALS: [Piece<bool>; 3] =
+    [("false", |_, _, _| false), ("a + b <= 2", |a, b, _| a + b <= 2), ("b = 1", |_, b, _| b == 1)];
+const GUARDS: [Piece<bool>; 6] = [
+    ("k >= 1", |_, _, k| k >= 1),
+    ("1 <= k <= 2", |_, _, k| (1..=2).contains(&k)),
+    ("k odd", |_, _, k| k % 2 == 1),
+    ("k = 1 or k = 3", |_, _, k| k == 1 || k == 3),
+    ("k = 2 and a > b", |a, b, k| k == 2 && a > b),
+    ("k = 1 and a = 1 mod 3", |a, _, k| k == 1 && a % 3 == 1),
+];
+/// Each lowers `2 a + b`, so play ends.
+const UPDATES: [Piece<[i64; 2]>; 5] = [
+    ("a = 'a - k'", |a, b, k| [a - k, b]),
+    ("b = 'b - k'", |a, b, k| [a, b - k]),
+    ("a = 'a - k', b = 'b + 1'", |a, b, k| [a - k, b + 1]),
+    ("a = 'a - k', b = 'min(b, a - k)'", |a, b, k| [a - k, b.min(a - k)]),
+    ("a = 'a - k', b = 'max(b - 1, 0)'", |a, b, k| [a - k, (b - 1).max(0)]),
+];
+
+fn written_rules(rng: &mut Rng) -> Game {
+    let ((domain, is_in), (terminal, is_over)) = (rng.choice(DOMAINS).unwrap(), rng.choice(TERMINALS).unwrap());
+    let moves = (0..2).map(|_| (rng.choice(GUARDS).unwrap(), rng.choice(UPDATES).unwrap())).collect_vec();
+    let mut file = format!("variables = ['a', 'b']\ndomain = '{domain}'\nterminal = '{terminal}'");
+    for ((guard, _), (update, _)) in &moves {
+        file += &format!("\n[[move]]\nchoose = ['k']\nwhen = '{guard}'\nset = {{ {update} }}");
+    }
+    let options = move |from: &[i64]| {
+        let (a, b) = (from[0], from[1]);
+        let tries = moves.iter().cartesian_product(0..=a + b);
+        let allowed = tries.filter(|(((_, guard), _), k)| !is_over(a, b, 0) && guard(a, b, *k));
+        let results = allowed.map(|((_, (_, update)), k)| update(a, b, k));
+        results.filter(|&[a, b]| a >= 0 && b >= 0 && is_in(a, b, 0)).map(Vec::from).collect()
+    };
+    let positions = points([30, 30]).into_iter().filter(|point| is_in(point[0], point[1], 0)).collect();
+    Game { file, family: None, options: Box::new(options), positions }
+}
+
 fn is_p(position: &[i64], game: &Game, is_misere: bool, known: &mut HashMap<Position, bool>) -> bool {
     if let Some(&answer) = known.get(position) {
         return answer;
@@ -256,4 +302,9 @@ fn vector_games() {
 #[test]
 fn graph_games() {
     compare_many(5, 6, graph);
+}
+
+#[test]
+fn games_in_the_rule_language() {
+    compare_many(6, 9, written_rules);
 }

@@ -29,6 +29,8 @@ fn a_vertex_is_named_on_the_command_line_and_notes_are_shown() {
     desk.expect(0, "outcome graph:path.csv --start y").says("N 1,1 at 1");
     desk.expect(0, "prove graph:path.csv --start x --claim 'w1 = 0 or w2 >= 1'").complains("`year`");
     desk.expect(2, "outcome graph:path.csv --start w").complains("use x, y or z");
+    desk.write("plan.toml", "graphs = 'path.csv'");
+    desk.expect(0, "batch plan.toml").complains("`year`");
 }
 
 #[test]
