@@ -25,14 +25,18 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Exit, Failure> {
+    pub fn run(self) -> Result<Exit, Failure> {
+        // A plan can name thousands of files, so the limits hold while it is read.
+        let mut budget = self.limits.start()?;
         let batch = Batch::read(&self.plan)?;
         let batch = self.out.into_iter().fold(batch, Batch::out);
         let batch = self.shard.into_iter().fold(batch, Batch::shard);
         if self.dry_run {
-            return print(&batch.list(&self.limits.start()?)?).map(|()| Exit::Success);
+            return print(&batch.list(&budget)?).map(|()| Exit::Success);
         }
-        self.limits.time_limit = self.limits.time_limit.or(batch.time_limit());
-        pronounce(&batch.run(&self.limits.start()?)?)
+        if let (None, Some(time)) = (self.limits.time_limit, batch.time_limit()) {
+            budget = self.limits.watched(budget.with_time(time))?;
+        }
+        pronounce(&batch.run(&budget)?)
     }
 }

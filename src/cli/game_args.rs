@@ -5,7 +5,7 @@ use nimstrata::{Convention, Game, InputError};
 /// A game and how it is played.
 #[derive(Clone, Debug, clap::Args)]
 pub struct GameArgs {
-    /// beans, an octal code (0.07, 0.7[1]), graph:C4, circular-nim:5,2, slow-nim:4,2, nim:3, wythoff, or a TOML file
+    /// beans, an octal code (0.07, 0.7[1]), graph:C4, circular-nim:5,2, slow-nim:4,2, nim:3, wythoff, a TOML or PDDL file
     #[arg(value_name = "GAME")]
     pub spec: String,
     /// A player who cannot move wins [default in heap games]

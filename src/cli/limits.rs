@@ -38,11 +38,18 @@ impl Limits {
         let jobs = self.jobs.map(usize::from).or_else(Budget::allotted_threads);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(STACK_BYTES);
         threads.build_global().map_err(|error| Failure::Thread(io::Error::other(error)))?;
-        let memory = self.memory_limit.unwrap_or_else(Budget::usual_memory);
-        let budget = Budget::unlimited().with_progress(progress::display()).with_memory(memory);
+        let budget = Budget::unlimited().with_progress(progress::display()).with_memory(self.memory());
         let budget = budget.with_interrupt(watch_signals().map_err(Failure::Thread)?);
-        let budget = self.time_limit.map_or(budget.clone(), |time| budget.with_time(time));
-        let watched = budget.clone();
+        self.watched(self.time_limit.map_or(budget.clone(), |time| budget.with_time(time)))
+    }
+
+    fn memory(&self) -> u64 {
+        self.memory_limit.unwrap_or_else(Budget::usual_memory)
+    }
+
+    /// `budget`, with a thread that ends the program if it overruns.
+    pub fn watched(&self, budget: Budget) -> Result<Budget, Failure> {
+        let (watched, memory) = (budget.clone(), self.memory());
         std::thread::Builder::new().spawn(move || watchdog::watch(&watched, memory)).map_err(Failure::Thread)?;
         Ok(budget)
     }

@@ -6,6 +6,7 @@ mod desk;
 mod differential;
 mod files;
 mod outcome;
+mod own_games;
 mod released;
 mod runs;
 mod statements;
