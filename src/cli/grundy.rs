@@ -19,6 +19,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit, Failure> {
         let budget = self.limits.start()?;
-        pronounce(&Game::parse(&self.spec, None)?.grundy_sequence(self.to, &budget)?)
+        let game = Game::parse(&self.spec, None)?;
+        game.notes().iter().for_each(|each| super::note(&format!("note: {each}")));
+        pronounce(&game.grundy_sequence(self.to, &budget)?)
     }
 }
