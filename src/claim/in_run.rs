@@ -103,7 +103,7 @@ pub fn prove_run(root: &Path, budget: &Budget, events: Events) -> Result<(Finish
         return Ok((Finished { run: state.loaded(), ending: Ending::Settled }, false));
     }
     let session = discover::begin(folder, None, &Tables::in_memory(), budget, events)?;
-    let (tasks, request, if_wrong) = (&[Task::Prove, Task::Reduce], session.request()?, IfWrong::Demote);
+    let (tasks, request, if_wrong) = (&[Task::Prove, Task::Derive], session.request()?, IfWrong::Demote);
     session.work(Assignment { tasks, request, if_wrong })?;
     session.tolerate(session.draw_corollaries(if_wrong))?;
     Ok((session.finish(Status::Proved)?, true))

@@ -12,7 +12,7 @@ use crate::model::partition::Partition;
 use crate::model::units::Shard;
 use crate::model::{Ending, Event, Events, Finding, Finished, RunError, State, Status, Topic, Update};
 use crate::search::deepen::{self, Request};
-use crate::search::{Assignment, IfWrong, Session, Store, Tables, Task, share_of};
+use crate::search::{Assignment, IfWrong, Session, Store, Tables, Task, effort, share_of};
 use crate::store::folder::{Folder, Lock};
 
 mod job;
@@ -43,7 +43,7 @@ pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> 
         if job.prove { session.tolerate(session.draw_corollaries(IfWrong::Replace)) } else { Ok(()) }
     };
     let tasks =
-        if job.prove { &[Task::Describe, Task::Reduce, Task::Prove][..] } else { &[Task::Describe, Task::Reduce] };
+        if job.prove { &[Task::Describe, Task::Derive, Task::Prove][..] } else { &[Task::Describe, Task::Derive] };
     let Some(shard @ Shard { count, .. }) = job.shard else {
         work_on_all(tasks)?;
         return session.finish(Status::Conjectured);
@@ -68,6 +68,22 @@ pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> 
     let Finished { run, ending } = session.finish(Status::Conjectured)?;
     let is_settled = run.discovery.findings.iter().filter(is_own).all(|finding| finding.status.is_settled());
     Ok(Finished { ending: if is_settled { Ending::Settled } else { ending }, run })
+}
+
+/// Looks for a winning strategy from the theorem of the run in `root`, and saves it. The run is settled if it has one.
+pub fn strategy(root: &Path, budget: &Budget, events: Events) -> Result<Finished, RunError> {
+    let session = begin(Folder::open(root)?, None, &Tables::in_memory(), budget, events)?;
+    let ending = match session.find_winning_moves(&effort::for_one_proof(budget)) {
+        Ok(Ok(())) => Ending::Settled,
+        Ok(Err(reason)) => {
+            let advice = if budget.time_left().is_none() { "; a --time-limit allows more work" } else { "" };
+            events(Event::Warning(format!("no strategy was found: {reason}{advice}")));
+            Ending::Unsettled
+        }
+        Err(RunError::Stopped(stop)) => Ending::Stopped(stop),
+        Err(error) => return Err(error),
+    };
+    Ok(Finished { ending, ..session.finish(Status::Proved)? })
 }
 
 /// Locks `folder` for work, alone or as `shard`, and mends its damaged files.

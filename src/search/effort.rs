@@ -77,5 +77,7 @@ pub const TIMED_REPAIR_ROUNDS: u32 = 600;
 pub const COUNTEREXAMPLE_WORK: u64 = 20_000_000;
 /// One proof about a given description. Someone asked for just this, and will wait half a minute.
 const CLAIM_WORK: u64 = 300_000_000;
+/// Looking for winning moves that nobody has asked for yet. It must not hold up the theorem, so time never raises it.
+pub const WINNING_MOVES_WORK: u64 = 3_000_000;
 /// Listing the reductions of a theorem, which should not take longer than its last rung.
 pub const REDUCTIONS_WORK: u64 = RUNG_WORK;

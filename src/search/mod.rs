@@ -11,6 +11,7 @@ mod schedule;
 mod session;
 mod strategy;
 mod tables;
+mod winning_moves;
 
 pub use corollaries::IfWrong;
 pub use effort::Effort;

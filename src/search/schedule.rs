@@ -28,8 +28,8 @@ const STRATEGIES: &[(&dyn Strategy, f64)] = &[
 const SHARES: (f64, f64) = (0.4, 0.5);
 /// The same in a family too large to list. Its one learned description is worth little beside a proof, and cannot resume.
 const SHARES_IF_LARGE: (f64, f64) = (0.85, 1.0);
-/// The share for reductions, which are only a by-product.
-const REDUCING_SHARE: f64 = 0.1;
+/// The share for what follows from a theorem, which is only a by-product.
+const DERIVING_SHARE: f64 = 0.1;
 /// With this much time, every share is more than the default effort takes.
 const AMPLE_TIME: Duration = Duration::from_secs(120);
 
@@ -40,8 +40,8 @@ pub enum Task {
     Describe,
     /// Ask the strategies for a theorem.
     Prove,
-    /// List the reductions that follow from the theorem.
-    Reduce,
+    /// Find what follows from the theorem: the reductions of a heap game, or the winning moves of another.
+    Derive,
 }
 
 /// What a command wants done.
@@ -79,9 +79,12 @@ impl Session<'_> {
                 _ if is_over => budget.check().map_err(RunError::from),
                 Task::Describe => self.describe_family(turn),
                 Task::Prove => self.seek_theorem(turn),
-                Task::Reduce => self.list_reductions(&effort.allowance(budget, effort::REDUCTIONS_WORK)),
+                Task::Derive if turn.request.game.is_heap_game() => {
+                    self.list_reductions(&effort.allowance(budget, effort::REDUCTIONS_WORK))
+                }
+                Task::Derive => self.derive_winning_moves(),
             })?;
-            if !has_rival && task != Task::Reduce && assignment.tasks.contains(&task) {
+            if !has_rival && task != Task::Derive && assignment.tasks.contains(&task) {
                 self.spend_turn(task, effort);
             }
         }
@@ -93,19 +96,19 @@ impl Session<'_> {
     fn turns(&self, assignment: Assignment) -> Vec<(Task, Option<f64>)> {
         let Request { game, split, budget, .. } = assignment.request;
         let (proving, describing) = if deepen::is_large(game, split) { SHARES_IF_LARGE } else { SHARES };
-        let reduce = (Task::Reduce, Some(REDUCING_SHARE));
-        let mut turns = vec![reduce];
+        let derive = (Task::Derive, Some(DERIVING_SHARE));
+        let mut turns = vec![derive];
         turns.extend(assignment.needs_descriptions().then_some((Task::Describe, None)));
         let Some(time) = budget.time_left() else {
-            return [turns, vec![(Task::Prove, None), reduce, (Task::Describe, None)]].concat();
+            return [turns, vec![(Task::Prove, None), derive, (Task::Describe, None)]].concat();
         };
         // A timed climb starts with the rungs of an untimed one, and need not give up at the last before it tries again.
         let can_wait = time >= AMPLE_TIME || !self.wants(Task::Describe, assignment, Effort::of(budget));
         turns.extend((!game.is_heap_game() || !can_wait).then_some((Task::Prove, None)));
-        turns.extend([(Task::Prove, Some(proving)), reduce, (Task::Describe, Some(describing))]);
-        turns.extend([(Task::Prove, Some(1.0)), reduce, (Task::Describe, Some(1.0))]);
+        turns.extend([(Task::Prove, Some(proving)), derive, (Task::Describe, Some(describing))]);
+        turns.extend([(Task::Prove, Some(1.0)), derive, (Task::Describe, Some(1.0))]);
         // Other games are proved from their descriptions, which the last turn may have mended.
-        turns.extend([(Task::Prove, Some(1.0)), reduce].into_iter().filter(|_| !game.is_heap_game()));
+        turns.extend([(Task::Prove, Some(1.0)), derive].into_iter().filter(|_| !game.is_heap_game()));
         turns
     }
 
@@ -119,7 +122,9 @@ impl Session<'_> {
             Task::Describe if !matches!(state.topic, Topic::Family { .. }) => false,
             Task::Describe if effort.is_timed => is_unproved && !state.discovery().least_status().is_settled(),
             Task::Describe => is_unproved || assignment.needs_descriptions(),
-            Task::Reduce => state.frame.proof.reductions.is_empty(),
+            Task::Derive => {
+                state.theorem().is_some() && state.frame.proof.reductions.is_empty() && state.strategy.is_none()
+            }
         };
         assignment.tasks.contains(&task) && !self.is_spent(task, effort) && is_wanted()
     }

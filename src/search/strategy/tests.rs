@@ -25,7 +25,7 @@ fn worked(state: State, tasks: &[Task], max_size: Option<u64>) -> Arc<State> {
 }
 
 fn beans_to(heap: u32, max_size: Option<u64>, start: Option<Arc<Proof>>) -> Arc<State> {
-    worked(State::new(topic("beans", heap), start), &[Task::Prove, Task::Reduce], max_size)
+    worked(State::new(topic("beans", heap), start), &[Task::Prove, Task::Derive], max_size)
 }
 
 fn assert_agrees_with_search(theorem: &Theorem, largest_heap: u32) {

@@ -89,3 +89,30 @@ fn the_time_of_a_table_is_counted_once() {
         status["findings"].as_array().unwrap().iter().filter_map(|each| each["seconds"]["shared tables"].as_f64());
     assert_eq!(times.count(), 1);
 }
+
+#[test]
+fn a_strategy_is_kept_with_its_certificate_and_that_of_another_game_is_rejected() {
+    let (desk, file) = (Desk::new(), "certificates/strategy.json.gz");
+    desk.expect(0, "discover nim:2 --out run");
+    desk.expect(0, "discover nim:2 --misere --out other");
+    desk.expect(0, "verify run");
+    std::fs::copy(desk.path("other").join(file), desk.path("run").join(file)).unwrap();
+    desk.expect(1, "verify run").complains("strategy.json.gz is damaged");
+    desk.expect(0, "discover nim:2 --out run").complains("made again");
+    desk.expect(0, "verify run");
+    assert!(desk.path("run").join(file).exists());
+}
+
+#[test]
+fn a_run_says_nothing_of_what_lies_outside_the_domain() {
+    let desk = Desk::new();
+    desk.write("chomp.toml", include_str!("../../../examples/games/chomp.toml"));
+    desk.expect(0, "discover chomp.toml --no-prove --out run");
+    for command in ["check run", "rerun run --parity 10 --claim 'a = b + 1 or b > a'", "prove run", "verify run"] {
+        desk.expect(0, command);
+    }
+    let name = format!("run/regions/{}", desk.regions("run").keys().next().unwrap());
+    desk.edit(&name, |text| super::described_as(text, "a = b + 1 or b > a + 7"));
+    desk.expect(0, "prove run");
+    desk.expect(0, "verify run");
+}
