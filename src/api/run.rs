@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nimstrata_core::error::InputError;
+use nimstrata_core::error::{Explain, InputError};
 use nimstrata_core::game::{Outcome, Split, p_if};
 use nimstrata_notation::formula::ShowFormula;
 use nimstrata_notation::game::{PositionText, SplitText};
@@ -60,6 +60,26 @@ impl Run {
         let verdict = verdict.with_query(Query::of_run(&finished.run).ok().filter(|query| query.holds.is_some()));
         is_changed.then(|| Self::reported(root.as_ref(), finished.run, false, budget)).transpose()?;
         Ok(verdict)
+    }
+
+    /// What `strategy` does: a winning move for every N position, which is sought and saved if the run has none.
+    ///
+    /// # Errors
+    /// The run is about a heap game, where [`Oracle`](super::Oracle) finds the move, or the folder cannot be used.
+    pub fn strategy(root: impl AsRef<Path>, budget: &Budget) -> Result<Verdict, RunError> {
+        let run = Self::open(&root, budget)?.loaded;
+        if run.discovery.rules()?.0.is_heap_game() {
+            let error = InputError::new("a strategy is a formula only in a game on a fixed number of variables");
+            return Err(error
+                .with_help("`outcome GAME POSITION --moves --from RUN` finds the move from the theorem")
+                .into());
+        }
+        if run.strategy.is_some() || run.theorem.is_none() {
+            return Ok(Verdict::settled_if((terminal::strategy(&run), run.strategy.is_some())));
+        }
+        let finished = crate::discover::strategy(root.as_ref(), &budget.0, &budget.events())?;
+        let verdict = Verdict::new(terminal::strategy(&finished.run), finished.ending);
+        Self::reported(root.as_ref(), finished.run, false, budget).map(|_| verdict)
     }
 
     /// The run that a command has left in `root`, with its reports written. A shard reports on the work of all.

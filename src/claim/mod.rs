@@ -13,6 +13,7 @@ pub use decide::{Decision, Refutation, decide};
 pub use in_run::{check_run, prove_run};
 pub use query::Query;
 pub use refutation::{Counterexample, Reason, Source, refutations};
+pub use smt2::term as smt2_term;
 pub use solver::Solver;
 
 use nimstrata_check::Claim;

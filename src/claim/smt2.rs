@@ -108,7 +108,8 @@ fn apply(function: &str, arguments: Vec<String>) -> String {
     if arguments.is_empty() { function.to_owned() } else { format!("({function} {})", arguments.join(" ")) }
 }
 
-fn term(sum: &Linear, names: &[String]) -> String {
+/// `sum` as an SMT-LIB term.
+pub fn term(sum: &Linear, names: &[String]) -> String {
     let number = |value: &IBig| if *value < IBig::ZERO { format!("(- {})", -value) } else { value.to_string() };
     let product = |(variable, factor): (usize, &IBig)| {
         if factor.is_one() { names[variable].clone() } else { format!("(* {} {})", number(factor), names[variable]) }

@@ -19,6 +19,7 @@ mod report;
 mod rerun;
 mod show;
 mod status;
+mod strategy;
 mod table;
 mod target;
 mod verify;
@@ -65,6 +66,8 @@ enum Command {
     Prove(prove::Args),
     /// Run the checker again on a run's certificates
     Verify(verify::Args),
+    /// Give a winning move for every N position of a proved run, as a checked formula
+    Strategy(strategy::Args),
     /// Write a run's reports again, as Markdown and as one HTML page
     Report(report::Args),
     /// Describe your own table of labelled points, from CSV or Parquet
@@ -93,6 +96,7 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Prove(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Strategy(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Fit(args) => args.run(),
             Self::Export(args) => args.run(),

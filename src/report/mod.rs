@@ -10,6 +10,7 @@ mod partial;
 mod rules;
 mod sections;
 mod shapes;
+mod strategy;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

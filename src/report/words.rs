@@ -130,12 +130,17 @@ pub fn first_lines(text: &str, most: usize) -> (String, usize) {
 
 /// A command on the run in `folder`, quoted for a POSIX shell.
 pub fn command(verb: &str, folder: &Path, arguments: &[&str]) -> String {
-    let folder = folder.to_string_lossy();
-    let folder = if folder.starts_with('-') { format!("./{folder}") } else { folder.into_owned() };
-    ["nimstrata", verb, &folder].iter().chain(arguments).map(|word| quoted(word)).join(" ")
+    let arguments = arguments.iter().map(|word| format!(" {}", quoted(word)));
+    format!("nimstrata {verb} {}{}", quoted_folder(folder), arguments.format(""))
 }
 
-fn quoted(word: &str) -> String {
+/// A folder as an argument, which no command takes for a flag.
+pub fn quoted_folder(folder: &Path) -> String {
+    let folder = folder.to_string_lossy();
+    quoted(&format!("{}{folder}", if folder.starts_with('-') { "./" } else { "" }))
+}
+
+pub fn quoted(word: &str) -> String {
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./,:+@".contains(letter);
     if !word.is_empty() && word.chars().all(is_plain) {
         word.to_owned()

@@ -1,13 +1,19 @@
 //! A run's regions as JSON, each both as text and as a list of nodes. See docs/exports.md.
 
+use std::collections::BTreeMap;
+
+use nimstrata_check::Quotient;
 use nimstrata_core::game::{Convention, Periodic};
 use nimstrata_notation::formula::{JsonNode, ShowFormula, ToJson};
 use nimstrata_notation::game::SplitText;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::import::GameFile;
 use crate::model::{Discovery, Group, Loaded, Reduction, Status};
 use crate::report::partial::PartialTheorem;
+use crate::report::strategy::{StrategyCase, StrategyCases};
+use crate::report::words;
 
 #[derive(Serialize)]
 struct Export<'a> {
@@ -24,6 +30,7 @@ struct Export<'a> {
     partial_theorem: Option<Theorem<'a>>,
     regions: Vec<Region<'a>>,
     reductions: Vec<Replacement<'a>>,
+    strategy: Option<Strategy>,
 }
 
 #[derive(Serialize)]
@@ -39,6 +46,20 @@ struct Theorem<'a> {
     variables: Vec<String>,
     formula: String,
     nodes: Vec<JsonNode>,
+}
+
+#[derive(Serialize)]
+struct Strategy {
+    variables: Vec<String>,
+    quotients: Vec<Value>,
+    cases: Vec<Case>,
+}
+
+#[derive(Serialize)]
+struct Case {
+    when: String,
+    nodes: Vec<JsonNode>,
+    set: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +97,7 @@ pub fn json(run @ Loaded { discovery, .. }: &Loaded) -> String {
             nodes: formula.to_json(variables.len()),
             variables,
         }),
+        strategy: StrategyCases::of(run).as_ref().map(strategy),
         regions: discovery.groups().iter().map(|group| region(discovery, group)).collect(),
         reductions: (discovery.proof.reductions.iter())
             .map(|reduction| Replacement { reduction, beside: discovery.proof.beside(reduction).members().to_vec() })
@@ -96,4 +118,16 @@ fn region<'a>(discovery: &Discovery, group: &Group<'a>) -> Region<'a> {
         formula: group.formula.map(|formula| formula.show(&discovery.variables)),
         nodes: group.formula.map(|formula| formula.to_json(discovery.variables.len())),
     }
+}
+
+fn strategy(strategy: &StrategyCases) -> Strategy {
+    let (names, variables) = (&strategy.names, strategy.variables());
+    let quotient = |(place, Quotient { dividend, divisor }): (usize, &Quotient)| json!({ "name": names[place], "dividend": words::sum(dividend, names, " "), "divisor": divisor });
+    let case = |StrategyCase { when, updates }: &StrategyCase| Case {
+        when: when.show(variables),
+        nodes: when.to_json(variables.len()),
+        set: updates.iter().map(|(entry, value)| (names[*entry].clone(), words::sum(value, names, " "))).collect(),
+    };
+    let quotients = strategy.numbered_quotients().map(quotient).collect();
+    Strategy { variables: variables.to_vec(), quotients, cases: strategy.cases.iter().map(case).collect() }
 }

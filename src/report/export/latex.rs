@@ -1,7 +1,8 @@
 //! A run's regions as a LaTeX document, with a theorem or a conjecture for each description.
 
 use itertools::Itertools;
-use nimstrata_core::formula::{Formula, Node};
+use nimstrata_check::Quotient;
+use nimstrata_core::formula::{Formula, Linear, Node};
 use nimstrata_core::game::{Convention, Kind};
 use nimstrata_notation::formula::{LATEX_PREAMBLE, ToLatex, latex_name, latex_text};
 use nimstrata_notation::game::SplitText;
@@ -9,6 +10,7 @@ use nimstrata_notation::game::SplitText;
 use crate::model::{Discovery, Group, Loaded, ProofProgress, Reduction, Status};
 use crate::report::partial::PartialTheorem;
 use crate::report::rules::meaning_of_variables;
+use crate::report::strategy::{GUIDE, StrategyCase, StrategyCases};
 use crate::report::words;
 
 const OPENING: &str = r"\documentclass{article}
@@ -37,7 +39,30 @@ pub fn latex(run @ Loaded { discovery, .. }: &Loaded) -> String {
         let claim = format!("Each of these replacements keeps the outcome{}.", in_the_game(discovery));
         text += &format!("\n\\begin{{theorem}}\n{claim}\n{lines}\\end{{theorem}}\n");
     }
+    text.extend(StrategyCases::of(run).as_ref().map(strategy));
     text + "\n\\end{document}\n"
+}
+
+fn strategy(strategy: &StrategyCases) -> String {
+    let names = strategy.names.iter().map(|name| latex_name(name)).collect_vec();
+    let sum = |value: &Linear| words::sum(value, &names, "\\,");
+    let mut lines = String::new();
+    for (place, Quotient { dividend, divisor }) in strategy.numbered_quotients() {
+        lines += &format!(
+            "\\regionline{{0}}{{Let ${} = \\lfloor ({}) / {divisor} \\rfloor$.}}\n",
+            names[place],
+            sum(dividend)
+        );
+    }
+    for StrategyCase { when, updates } in &strategy.cases {
+        let updates =
+            updates.iter().map(|(entry, value)| format!("${} \\to {}$", names[*entry], sum(value))).join(",\n");
+        lines += &match *when == Formula::constant(true) {
+            true => format!("\\regionline{{0}}{{Play {updates} in any case that is left.}}\n"),
+            false => format!("\\regionline{{0}}{{Play {updates} when}}\n{}", when.to_latex(&strategy.names)),
+        };
+    }
+    format!("\n\\begin{{theorem}}\n{GUIDE} in the game of Definition~1.\n{lines}\\end{{theorem}}\n")
 }
 
 /// The rules, to which every statement refers.

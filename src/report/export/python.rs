@@ -1,11 +1,15 @@
 //! A run's regions as one Python function, for Sage or a notebook.
 
 use itertools::Itertools;
+use nimstrata_check::Quotient;
+use nimstrata_core::formula::Linear;
 use nimstrata_notation::formula::{ToPython, python_names};
 use nimstrata_notation::game::SplitText;
 
 use crate::model::{Loaded, Status};
 use crate::report::partial::PartialTheorem;
+use crate::report::strategy::StrategyCases;
+use crate::report::words;
 
 /// A module that defines `is_p`. It raises `ValueError` in a subfamily that has no description.
 pub fn python(run @ Loaded { discovery, .. }: &Loaded) -> String {
@@ -36,7 +40,23 @@ pub fn python(run @ Loaded { discovery, .. }: &Loaded) -> String {
             None => format!("{:indent$}raise ValueError(\"this subfamily has no description\")\n", ""),
         };
     }
-    text
+    text + &StrategyCases::of(run).map(|strategy| winning_move(&strategy)).unwrap_or_default()
+}
+
+fn winning_move(strategy: &StrategyCases) -> String {
+    let (variables, names) = (strategy.variables(), python_names(&strategy.names));
+    let purpose = "The position after a winning move, from an N position that has a move. This is proved.";
+    let mut text = definition("winning_move", variables, purpose);
+    let sum = |value: &Linear| words::sum(value, &names, " * ");
+    for (place, Quotient { dividend, divisor }) in strategy.numbered_quotients() {
+        text += &format!("    {} = ({}) // {divisor}\n", names[place], sum(dividend));
+    }
+    for case in &strategy.cases {
+        let after = (0..variables.len()).map(|entry| sum(&case.after(entry))).join(", ");
+        text += &case.when.to_python(&strategy.names, 4, "if ", ":");
+        text += &format!("        return ({after}{})\n", if variables.len() == 1 { "," } else { "" });
+    }
+    text + "    raise ValueError(\"there is no winning move\")\n"
 }
 
 fn definition(name: &str, variables: &[String], purpose: &str) -> String {

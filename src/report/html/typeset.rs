@@ -4,8 +4,25 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 const THIN_SPACE: char = '\u{202f}';
-const KEYWORDS: [&str; 14] =
-    ["and", "or", "not", "even", "odd", "mod", "true", "false", "let", "cases", "when", "then", "else", "end"];
+const KEYWORDS: [&str; 17] = [
+    "and",
+    "or",
+    "not",
+    "even",
+    "odd",
+    "mod",
+    "true",
+    "false",
+    "let",
+    "cases",
+    "when",
+    "then",
+    "else",
+    "end",
+    "always",
+    "otherwise",
+    "floor",
+];
 
 /// Variables become italic with their number as a subscript, `^` raises a number, and signs get their usual shapes.
 pub fn typeset(text: &str) -> Markup {

@@ -56,7 +56,7 @@ fn trouble(report: &Report, finding: &Finding) -> Vec<Block> {
     if let Some(formula) = &finding.formula {
         let atoms = words::count(formula.atom_count(), "atom");
         blocks.push(Block::Paragraph(text![format!("The best attempt, with {atoms}, says P when")]));
-        blocks.extend(display(&formula.show(&discovery.variables), MOST_LINES_OF_AN_ATTEMPT));
+        blocks.extend(display(&formula.show(&discovery.variables), MOST_LINES_OF_AN_ATTEMPT, "show"));
     }
     if !evidence.misses.is_empty() {
         let rows = evidence.misses.iter().take(MOST_MISSES).map(|miss| {

@@ -20,7 +20,8 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         && findings.len() == discovery.findings.len()
     {
         let lead = text![Span::Status(*status), ": a position is P exactly when"];
-        return [vec![Block::Paragraph(lead)], display(&formula.show(&discovery.variables), MOST_LINES)].concat();
+        return [vec![Block::Paragraph(lead)], display(&formula.show(&discovery.variables), MOST_LINES, "show")]
+            .concat();
     }
     let forms = SharedForms::new(&groups, &discovery.variables);
     let mut blocks = vec![Block::Paragraph(opening::bits_key(discovery))];
@@ -50,7 +51,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         blocks.push(Block::Fold {
             summary,
             open: long.len() <= 8,
-            body: display(formula, (MOST_LINES / long.len()).max(40)),
+            body: display(formula, (MOST_LINES / long.len()).max(40), "show"),
         });
     }
     blocks

@@ -7,11 +7,12 @@ mod evidence;
 mod graph;
 pub mod opening;
 mod proof;
+mod strategy;
 
 use super::document::{Block, Document, Figure, Section, Span, text};
 use super::{Report, words};
 
-/// A longer formula is cut short, and the reader is sent to `show`.
+/// A longer formula is cut short, and the reader is sent to the command that prints it.
 const MOST_LINES: usize = 400;
 
 pub fn compose(report: &Report) -> Document {
@@ -19,6 +20,7 @@ pub fn compose(report: &Report) -> Document {
     let mut sections = vec![
         section("theorem", "Theorem", proof::theorem(report)),
         section("attention", "Needs attention", attention::blocks(report)),
+        section("strategy", "How to win", strategy::blocks(report)),
         section("graph", "The graph", graph::blocks(report)),
         section("map", "Subfamilies", map(report)),
         section("slices", "Slices", slices(report)),
@@ -50,13 +52,13 @@ fn slices(report: &Report) -> Vec<Block> {
     vec![Block::Paragraph(text![guide]), Block::Figure(Figure::Slices)]
 }
 
-/// A formula of at most `most` lines, with a note if it has more.
-fn display(formula: &str, most: usize) -> Vec<Block> {
+/// A formula of at most `most` lines, with a note that `command` prints the rest.
+fn display(formula: &str, most: usize, command: &str) -> Vec<Block> {
     let (shown, more) = words::first_lines(formula, most);
     let note = text![
         format!("It goes on for {}", words::count(more, "more line")),
         ", which ",
-        Span::Code("show".into()),
+        Span::Code(command.into()),
         " prints."
     ];
     std::iter::once(Block::Display(shown)).chain((more > 0).then_some(Block::Paragraph(note))).collect()

@@ -43,7 +43,7 @@ pub fn theorem(report: &Report) -> Vec<Block> {
         .run
         .stops_short
         .then(|| Block::Paragraph(text!["This stops short of the family that the run is about."]));
-    [vec![Block::Paragraph(lead.concat())], display(&formula, MOST_LINES), Vec::from_iter(caveat)].concat()
+    [vec![Block::Paragraph(lead.concat())], display(&formula, MOST_LINES, "show"), Vec::from_iter(caveat)].concat()
 }
 
 /// The rules in full, where the opening has no room for them.

@@ -12,4 +12,4 @@ pub use changes::changes;
 pub use claims::{comparison, comparisons, decision, proof};
 pub use slice::slice;
 pub use slice_place::place_of_slice;
-pub use status::{advice, counts, status, verification};
+pub use status::{advice, counts, status, strategy, verification};

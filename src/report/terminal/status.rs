@@ -8,6 +8,7 @@ use nimstrata_notation::game::SplitText;
 
 use crate::model::{Discovery, Loaded, Status};
 use crate::report::partial::PartialTheorem;
+use crate::report::strategy::{GUIDE, StrategyCases};
 use crate::report::words;
 use crate::search::restate::reach_in_words;
 use crate::store::folder::Contents;
@@ -68,4 +69,14 @@ pub fn advice(root: &Path, discovery: &Discovery) -> Option<String> {
     let is_stuck = discovery.findings.iter().any(|finding| matches!(finding.status, Status::Failed | Status::Unstable));
     let command = words::command("rerun", root, &["--failed"]);
     (is_stuck && discovery.subject.is_some()).then(|| format!("read the report, or try deeper data with `{command}`"))
+}
+
+/// What `strategy` prints.
+pub fn strategy(run: &Loaded) -> String {
+    let body = StrategyCases::of(run).map(|strategy| {
+        let cases = strategy.text().lines().map(|line| format!("    {line}")).join("\n");
+        format!("{GUIDE}:\n{cases}\nproved: the checker accepted a certificate of this strategy")
+    });
+    let why = if run.theorem.is_some() { "none was found" } else { "the run has no theorem, which `prove` looks for" };
+    format!("{}\n{}", words::heading(&run.discovery), body.unwrap_or(format!("no strategy: {why}")))
 }
