@@ -72,6 +72,8 @@ pub enum Source {
     Theorem(Arc<Proved>),
     /// The Nim sum of the Grundy values of the heaps, with their period if one is proved.
     NimSum(Option<Periodic>),
+    /// The Nim sum of the values of independent parts, some of which are proved for entries of any size.
+    LoneVariables,
     Table(Option<Bound>),
     Search,
 }
@@ -84,6 +86,7 @@ impl fmt::Display for Source {
             Self::NimSum(Some(Periodic { start, period })) => {
                 write!(f, "a Nim sum, with the proved period {period} from heap {start}")
             }
+            Self::LoneVariables => write!(f, "a Nim sum, with proved Grundy values"),
             Self::Table(None) => write!(f, "a table"),
             Self::Table(Some(bound)) => write!(f, "a table to {bound}"),
             Self::Search => write!(f, "search"),

@@ -4,6 +4,7 @@ mod answer;
 mod catalogue;
 mod covering;
 mod grundy;
+mod lone;
 mod moves;
 mod position;
 mod searcher;
@@ -13,7 +14,7 @@ mod tests;
 pub use self::answer::{Answer, Refusal, Source, Wanted, WinningMoves};
 pub use self::catalogue::{Catalogue, Proved};
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_core::game::{Convention, Game, Outcome, p_if};
+use nimstrata_core::game::{Convention, Game, Outcome, Rule, p_if};
 use nimstrata_notation::game::MAX_HEAP;
 use nimstrata_table::{TableError, VectorMoves};
 
@@ -63,7 +64,10 @@ impl<'a> Oracle<'a> {
         if wanted.grundy && self.game.convention() == Convention::Normal && answer.outcome.is_p() {
             answer.grundy = Some(0);
         } else if wanted.grundy {
-            let value = |oracle: &mut Self, work| oracle.searcher.grundy(position, &oracle.budget.with_work(work));
+            let value = |oracle: &mut Self, work| {
+                oracle.searcher.prove_values(position, work, oracle.budget);
+                oracle.searcher.grundy(position, &oracle.budget.with_work(work))
+            };
             answer.grundy = Some(self.with_growing_work(value)?);
         }
         Ok(answer)
@@ -88,6 +92,9 @@ impl<'a> Oracle<'a> {
     fn attempt(&mut self, position: &Position, wanted: Wanted, work: u64) -> Result<Answer, Refusal> {
         let whole = self.budget;
         if self.ready_source(position).is_none() {
+            if self.game.convention == Convention::Normal && self.searcher.prove_values(position, work, whole) {
+                return self.consult(Source::LoneVariables, position, wanted, &whole.with_work(work));
+            }
             self.try_shared_table(work);
         }
         if let Some(source) = self.ready_source(position) {
@@ -157,7 +164,7 @@ impl<'a> Oracle<'a> {
     fn judge(&mut self, source: &Source, position: &Position, budget: &Budget) -> Result<Outcome, Refusal> {
         let outcome = match source {
             Source::Theorem(proved) => proved.outcome(self.game, position),
-            Source::NimSum(_) => Some(p_if(self.searcher.grundy(position, budget)? == 0)),
+            Source::NimSum(_) | Source::LoneVariables => Some(p_if(self.searcher.grundy(position, budget)? == 0)),
             Source::Table(_) => self.table.as_ref().and_then(|table| table.outcome(self.game, position)),
             Source::Search => None,
         };
@@ -176,16 +183,19 @@ impl<'a> Oracle<'a> {
             Source::NimSum(periodic) => (None, *periodic),
             _ => (None, None),
         };
+        let total = (*source == Source::LoneVariables).then(|| self.searcher.grundy(position, budget)).transpose()?;
         let compiled;
         let candidates = match (&self.searcher, position) {
             (&Searcher::Heaps { rules, .. }, Position::Heaps(heaps)) => moves::of_heaps(rules, heaps, periodic, budget),
-            (_, Position::Entries(entries)) => {
+            (Searcher::Entries { lone, .. }, Position::Entries(entries)) => {
                 let (rules, whole) = (vector_rules(self.game), whole_family(self.game));
                 compiled = VectorMoves::new(&rules, budget).map_err(TableError::from)?;
                 let region = theorem.map(|theorem| self.game.lift(&theorem.formula, &theorem.family, &whole));
-                moves::of_entries(rules.moves, &compiled, entries, region, budget)
+                let target =
+                    |rule: &Rule| total.map_or_else(|| region.clone(), |total| lone.target(rule, entries, total));
+                moves::of_entries(rules.moves, &compiled, entries, &target, budget)
             }
-            (Searcher::Entries(..), Position::Heaps(_)) => unreachable!("a position is parsed by its own game"),
+            _ => unreachable!("a position is parsed by its own game"),
         };
         let mut found = WinningMoves { plays: Vec::new(), complete: candidates.complete };
         for play in candidates.plays {

@@ -86,19 +86,19 @@ fn replace_heap(heaps: &BTreeMap<u64, u64>, heap: u64, left: &[u64]) -> Play {
     Play { to: Position::Heaps(after), change: Some(format!("{heap} -> {}", show_heaps(parts))) }
 }
 
-/// The options of `entries` by `rules`, whose compiled form is `moves`. Where the P-positions are known to be `region`,
-/// a rule with many options gives just one in it, which is solved for.
+/// The options of `entries` by `rules`, whose compiled form is `moves`. Where `target` knows which of them
+/// are P, a rule with many options gives just one of those, which is solved for.
 pub fn of_entries<'a>(
     rules: Vec<Rule>,
     moves: &'a VectorMoves,
     entries: &'a [u64],
-    region: Option<Formula>,
+    target: &dyn Fn(&Rule) -> Option<Formula>,
     budget: &'a Budget,
 ) -> Candidates<'a> {
     let options = move |index: usize| moves.options_by(index..index + 1, entries.to_vec(), budget);
     let question = |(index, rule)| {
-        let region = region.as_ref().filter(|_| options(index).nth(FEW_OPTIONS).is_some())?;
-        Some((amounts_into(region, rule, entries)?, Rule::clone(rule)))
+        let region = target(rule).filter(|_| options(index).nth(FEW_OPTIONS).is_some())?;
+        Some((amounts_into(&region, rule, entries)?, Rule::clone(rule)))
     };
     let questions = rules.iter().enumerate().map(question).collect_vec();
     let complete = questions.iter().all(Option::is_none);

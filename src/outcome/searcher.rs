@@ -1,4 +1,4 @@
-//! The searches that need no table: plain search and Nim sums for heaps, and the solver for other games.
+//! The searches that need no table: plain search and Nim sums for heaps, and a search from one position for other games.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Game, HeapRules, Kind, Outcome};
 use nimstrata_table::{GrundySequence, HeapSearch, VectorSearch};
 
+use super::lone::LoneVariables;
 use super::position::vector_rules;
 use super::{Position, Refusal};
 
@@ -16,7 +17,11 @@ pub enum Searcher<'a> {
         values: GrundySequence,
     },
     /// The search is made for the first question that needs it, within that question's budget.
-    Entries(&'a Game, Option<Box<VectorSearch>>),
+    Entries {
+        game: &'a Game,
+        search: Option<Box<VectorSearch>>,
+        lone: LoneVariables,
+    },
 }
 
 impl<'a> Searcher<'a> {
@@ -27,7 +32,9 @@ impl<'a> Searcher<'a> {
                 search: HeapSearch::new(rules, game.convention()),
                 values: GrundySequence::new(rules),
             },
-            Kind::Vector { .. } | Kind::Graph(_) | Kind::Written(_) => Self::Entries(game, None),
+            Kind::Vector { .. } | Kind::Graph(_) | Kind::Written(_) => {
+                Self::Entries { game, search: None, lone: LoneVariables::default() }
+            }
         }
     }
 
@@ -35,8 +42,14 @@ impl<'a> Searcher<'a> {
     pub fn forget(&mut self, game: &'a Game) {
         match self {
             Self::Heaps { rules, search, .. } => *search = HeapSearch::new(rules, game.convention()),
-            Self::Entries(_, search) => *search = None,
+            Self::Entries { search, .. } => *search = None,
         }
+    }
+
+    /// Tries to prove Grundy values that spare a search of `position`, and says whether there are any.
+    pub fn prove_values(&mut self, position: &Position, work: u64, budget: &Budget) -> bool {
+        let (Self::Entries { game, lone, .. }, Position::Entries(entries)) = (self, position) else { return false };
+        lone.prove_for(game, entries, work, budget)
     }
 
     pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Outcome, Refusal> {
@@ -45,7 +58,7 @@ impl<'a> Searcher<'a> {
                 let listed = heaps.iter().flat_map(|(&size, &count)| std::iter::repeat_n(size as u32, count as usize));
                 Ok(search.outcome(&listed.collect::<Vec<_>>(), budget)?)
             }
-            (Self::Entries(game, search), Position::Entries(entries)) => {
+            (Self::Entries { game, search, .. }, Position::Entries(entries)) => {
                 Ok(started(search, game, budget)?.outcome(entries, budget)?)
             }
             _ => unreachable!("a position is parsed by its own game"),
@@ -55,8 +68,9 @@ impl<'a> Searcher<'a> {
     pub fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<u64, Refusal> {
         match (self, position) {
             (Self::Heaps { values, .. }, Position::Heaps(heaps)) => nim_sum(values, heaps, budget),
-            (Self::Entries(game, search), Position::Entries(entries)) => {
-                Ok(started(search, game, budget)?.grundy(entries, budget)?)
+            (Self::Entries { game, search, lone }, Position::Entries(entries)) => {
+                let (known, rest) = lone.split_off(entries).unwrap_or_else(|| (0, entries.clone()));
+                Ok(known ^ started(search, game, budget)?.grundy(&rest, budget)?)
             }
             _ => unreachable!("a position is parsed by its own game"),
         }

@@ -85,3 +85,27 @@ fn the_theorem_of_a_run_answers_for_its_own_rules_only() {
     assert!(code == 0 && line.starts_with("P ") && line.contains("by the theorem in the run "), "{line}");
     assert_eq!(run(&format!("outcome beans --normal 2 --from {out}"), "").0, 2);
 }
+
+#[test]
+fn variables_that_play_alone_are_added_by_their_proved_grundy_values() {
+    let (code, out, _) = run("outcome nim:3 1000000000,999999999,7 1000000000,999999999,1023 --grundy --moves", "");
+    assert_eq!((code, first_words(&out).as_str()), (0, "NP"));
+    assert!(out.contains("Grundy value 1016; some winning moves to: 999999992,999999999,7\n"), "{out}");
+
+    // The values of x1 are x1 mod 3, those of x2 are x2 / 2, and x3 and x4 are Wythoff's game.
+    let desk = Desk::new();
+    let alone = "{ subtract = [1, 0, 0, 0] }, { subtract = [2, 0, 0, 0] }, { multiple = [0, 2, 0, 0] }";
+    let tied = "{ any_from = [3] }, { any_from = [4] }, { multiple = [0, 0, 1, 1] }";
+    desk.write("sum.toml", &format!("heaps = 4\nmoves = [{alone}, {tied}]"));
+    let value = (1_000_000_000_001 % 3) ^ (5_000_000_001_u64 / 2) ^ 9;
+    desk.expect(0, "outcome sum.toml 1000000000001,5000000001,4,6 --grundy").says(&format!("Grundy value {value}\n"));
+    desk.expect(0, "outcome sum.toml 1000000000001,1,3,5 --moves").says("moves to: 999999999999,1,3,5");
+}
+
+#[test]
+fn a_pattern_of_values_that_ends_far_out_is_not_trusted() {
+    // Below a million, which is all that a search of small heaps sees, every even heap is P.
+    let desk = Desk::new();
+    desk.write("late.toml", "heaps = 1\nmoves = [{ subtract = [1] }, { subtract = [1000000] }]");
+    desk.expect(0, "outcome late.toml 1000000").says("N 1000000");
+}
