@@ -13,6 +13,8 @@ mod tests;
 
 pub use self::answer::{Answer, Refusal, Source, Wanted, WinningMoves};
 pub use self::catalogue::{Catalogue, Proved};
+use std::time::{Duration, Instant};
+
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::{Convention, Game, Outcome, Rule, p_if};
 use nimstrata_notation::game::MAX_HEAP;
@@ -30,6 +32,10 @@ const QUICK_WORK: u64 = 200_000;
 const GROWTH: u64 = 8;
 /// The work for the last round, unless there is a time limit to go on until.
 const ALLOWANCE: u64 = QUICK_WORK * GROWTH.pow(3);
+/// A unit of work takes far longer on large heaps than on small ones, so the allowance also ends after this long.
+const PATIENCE: Duration = Duration::from_secs(8);
+/// How many positions' allowances a table that they share may take.
+const MOST_SHARES: u32 = 3;
 /// The most winning moves that are listed.
 const MOST_MOVES: usize = 100;
 /// The most beans in a search of a heap game, which recurses once for each move.
@@ -60,45 +66,61 @@ impl<'a> Oracle<'a> {
 
     /// Who wins `position`, and whatever else is `wanted`.
     pub fn answer(&mut self, position: &Position, wanted: Wanted) -> Result<Answer, Refusal> {
-        let mut answer = self.with_growing_work(|oracle, work| oracle.attempt(position, wanted, work))?;
+        let sharing = |oracle: &mut Self, work| {
+            if oracle.ready_source(position).is_none() {
+                oracle.try_shared_table(work);
+            }
+        };
+        let mut answer =
+            self.with_growing_work(sharing, |oracle, work, budget| oracle.attempt(position, wanted, work, budget))?;
         if wanted.grundy && self.game.convention() == Convention::Normal && answer.outcome.is_p() {
             answer.grundy = Some(0);
         } else if wanted.grundy {
-            let value = |oracle: &mut Self, work| {
-                oracle.searcher.prove_values(position, work, oracle.budget);
-                oracle.searcher.grundy(position, &oracle.budget.with_work(work))
+            let value = |oracle: &mut Self, work, budget: &Budget| {
+                oracle.searcher.prove_values(position, work, budget);
+                oracle.searcher.grundy(position, &budget.with_work(work))
             };
-            answer.grundy = Some(self.with_growing_work(value)?);
+            answer.grundy = Some(self.with_growing_work(|_, _| {}, value)?);
         }
         Ok(answer)
     }
 
     /// Nothing tells in advance which means is the cheapest, so all get a little work before any gets much.
-    fn with_growing_work<T>(&mut self, attempt: impl Fn(&mut Self, u64) -> Result<T, Refusal>) -> Result<T, Refusal> {
-        let most = if self.budget.time_left().is_some() { u64::MAX / GROWTH } else { ALLOWANCE };
-        let mut work = QUICK_WORK;
-        loop {
-            match attempt(self, work) {
+    ///
+    /// `prepare` comes before each attempt, and its time is not counted against the question.
+    fn with_growing_work<T>(
+        &mut self,
+        prepare: impl Fn(&mut Self, u64),
+        attempt: impl Fn(&mut Self, u64, &Budget) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let is_timed = self.budget.time_left().is_some();
+        let (most, mut work, mut patience) =
+            (if is_timed { u64::MAX / GROWTH } else { ALLOWANCE }, QUICK_WORK, PATIENCE);
+        let refusal = loop {
+            prepare(self, work);
+            let started = Instant::now();
+            match attempt(self, work, &self.within(patience)) {
                 Err(refusal) if refusal.stop() == Some(Stop::Work) && work < most => work *= GROWTH,
-                Err(refusal) => {
-                    self.searcher.forget(self.game);
-                    return Err(refusal);
-                }
+                Err(refusal) => break refusal,
                 answer => return answer,
             }
-        }
+            patience = patience.saturating_sub(started.elapsed());
+        };
+        self.searcher.forget(self.game);
+        Err(if !is_timed && refusal.stop() == Some(Stop::Time) { Stop::Work.into() } else { refusal })
     }
 
-    fn attempt(&mut self, position: &Position, wanted: Wanted, work: u64) -> Result<Answer, Refusal> {
-        let whole = self.budget;
-        if self.ready_source(position).is_none() {
-            if self.game.convention == Convention::Normal && self.searcher.prove_values(position, work, whole) {
-                return self.consult(Source::LoneVariables, position, wanted, &whole.with_work(work));
-            }
-            self.try_shared_table(work);
-        }
+    /// The budget, for this long unless it has a time limit of its own.
+    fn within(&self, time: Duration) -> Budget {
+        if self.budget.time_left().is_some() { self.budget.clone() } else { self.budget.with_time(time) }
+    }
+
+    fn attempt(&mut self, position: &Position, wanted: Wanted, work: u64, whole: &Budget) -> Result<Answer, Refusal> {
         if let Some(source) = self.ready_source(position) {
             return self.consult(source, position, wanted, &whole.with_work(work));
+        }
+        if self.game.convention == Convention::Normal && self.searcher.prove_values(position, work, whole) {
+            return self.consult(Source::LoneVariables, position, wanted, &whole.with_work(work));
         }
         let refusal = match Covering::build(self.game, &[position], || whole.with_work(work)) {
             Ok(table) => {
@@ -119,11 +141,12 @@ impl<'a> Oracle<'a> {
 
     /// A table for all the expected positions is worth the work that they would get alone, up to a point.
     fn try_shared_table(&mut self, work: u64) {
+        let budget = self.within(PATIENCE * MOST_SHARES.min(self.expected.0.len() as u32));
         let (positions, failed_with) = &mut self.expected;
-        let work = work.saturating_mul(positions.len() as u64).min(work.max(3 * ALLOWANCE));
+        let work = work.saturating_mul(positions.len() as u64).min(work.max(u64::from(MOST_SHARES) * ALLOWANCE));
         if positions.len() > 1 && work > *failed_with {
             *failed_with = work;
-            match Covering::build(self.game, &positions.iter().collect::<Vec<_>>(), || self.budget.with_work(work)) {
+            match Covering::build(self.game, &positions.iter().collect::<Vec<_>>(), || budget.with_work(work)) {
                 Ok(table) => (self.table, *failed_with) = (Some(table), u64::MAX),
                 Err(refusal) if refusal.stop() == Some(Stop::Work) => {}
                 Err(_) => *failed_with = u64::MAX,
