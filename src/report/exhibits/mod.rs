@@ -30,6 +30,8 @@ pub use totals::Step;
 const ALLOWANCE: u64 = 2_000_000;
 /// A proof about more variables than this is not spelled out.
 const MOST_VARIABLES_ARGUED: usize = 10;
+/// Nobody follows a line of play on more edges than this.
+const MOST_EDGES_PLAYED: usize = 100;
 
 /// What a report shows beyond the findings.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +67,9 @@ impl Exhibits {
                 let (game, closed) = (theorem.game(), theorem.family());
                 Argument::derive(game, closed, &moduli_for(closed, discovery), theorem.formula(), &allowance())
             }),
-            play: subject.and_then(|(game, family)| winning_line(game, family, &allowance())),
+            play: subject
+                .filter(|(_, family)| family.members().len() <= MOST_EDGES_PLAYED)
+                .and_then(|(game, family)| winning_line(game, family, &allowance())),
         }
     }
 }
