@@ -28,7 +28,9 @@ impl Position {
             (Kind::Graph(graph), Some((_, rest))) => {
                 Self::Entries(game.parse_position_at(&(vec!["1"; graph.edges.len()].join(",") + rest), start)?.1)
             }
-            _ => Self::Entries(game.parse_position_at(text, start)?.1),
+            (Kind::Graph(_) | Kind::Vector { .. } | Kind::Written(_), _) => {
+                Self::Entries(game.parse_position_at(text, start)?.1)
+            }
         })
     }
 

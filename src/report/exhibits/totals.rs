@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use nimstrata_core::budget::Budget;
-use nimstrata_core::formula::{Builder, Form, Formula, Test};
-use nimstrata_core::game::{Family, Game, Move, Split};
+use nimstrata_core::formula::{Builder, Form, Formula, Linear, Test};
+use nimstrata_core::game::{Family, Game, Rule, Rules, Split};
 
 use super::logic::{differ, is_empty, shifted};
 
@@ -80,11 +80,10 @@ impl Totals {
         })
     }
 
-    /// The moves, grouped by their effect, unless one of them takes a free amount.
+    /// The moves, grouped by their effect, if each subtracts a fixed vector.
     pub fn steps(&self, game: &Game, closed: &Family) -> Option<Vec<Step>> {
         let mut groups: BTreeMap<_, Vec<Vec<i64>>> = BTreeMap::new();
-        for each in game.moves(closed).into_iter().unique() {
-            let Move::Subtract(vector) = each else { return None };
+        for vector in subtracted(game, closed)?.into_iter().unique() {
             let lowered = vector.iter().positions(|&entry| entry > 0).map(|count| self.class_of(count)).collect_vec();
             let totals = self.classes.iter().map(|class| class.iter().map(|&count| vector[count]).sum::<i64>());
             let taken = totals.chain(std::iter::repeat_n(0, self.counts())).collect_vec();
@@ -122,5 +121,37 @@ impl Totals {
 
     fn class_of(&self, count: usize) -> usize {
         self.classes.iter().position(|class| class.contains(&count)).expect("every count is in a class")
+    }
+}
+
+/// What each move subtracts from the counts, if that is fixed and the move is legal whenever no count becomes negative.
+fn subtracted(game: &Game, closed: &Family) -> Option<Vec<Vec<i64>>> {
+    match game.rules(closed) {
+        Rules::Heap(rules) => {
+            let sizes = closed.members();
+            let of_move = |heap: u32, left: Vec<u32>| {
+                let taken =
+                    |&size: &u32| i64::from(size == heap) - left.iter().filter(|&&part| part == size).count() as i64;
+                sizes.iter().map(taken).collect()
+            };
+            Some(
+                sizes
+                    .iter()
+                    .flat_map(|&heap| rules.options(heap).into_iter().map(move |left| of_move(heap, left)))
+                    .collect(),
+            )
+        }
+        Rules::Vector(rules) => {
+            let of_move = |rule: &Rule| {
+                let taken = |entry| {
+                    let before = Linear::variable(entry);
+                    let taken = before.clone().plus_times(-1, rule.updates.get(&entry).unwrap_or(&before));
+                    i64::try_from(&taken.constant).ok().filter(|_| taken.is_constant())
+                };
+                let is_plain = rule.parameters == 0 && rule.condition.is_none() && rules.domain.is_none();
+                is_plain.then(|| (0..rules.variables).map(taken).collect())?
+            };
+            rules.moves.iter().map(of_move).collect()
+        }
     }
 }
