@@ -10,4 +10,5 @@ mod own_games;
 mod released;
 mod runs;
 mod statements;
+mod strategy;
 mod table;
