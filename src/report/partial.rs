@@ -33,3 +33,12 @@ pub fn positions_of(theorem: &Theorem) -> String {
         None => format!("the positions of the family {}", theorem.family()),
     }
 }
+
+/// What there is to say of all heap sizes, while a run on them has only a theorem on some and nothing else.
+///
+/// Its subfamilies are those of the theorem's variables, so their number would tell a reader nothing.
+pub fn awaited_period(run: &Loaded) -> Option<&'static str> {
+    let (theorem, (_, family)) = (run.theorem.as_ref()?, run.discovery.subject.as_ref()?);
+    let is_blank = run.discovery.findings.iter().all(|finding| finding.formula.is_none());
+    (run.stops_short && theorem.covers(family) && is_blank).then_some("pending, as no period is proved yet")
+}

@@ -77,3 +77,18 @@ fn an_answer_says_whether_its_theorem_was_checked_just_now() {
     desk.expect(0, "outcome beans 2^1000000").says("which --verify checks again");
     desk.expect(0, "outcome beans 2^1000000 --verify").says("P 2^1000000").says("checked just now");
 }
+
+#[test]
+fn a_climb_to_all_heaps_that_was_stopped_shows_its_theorem_and_counts_no_subfamilies() {
+    let desk = Desk::new();
+    let mut child = desk.spawn("discover 0.26 --family 1.. --time-limit 10m --jobs 1 --out r");
+    while !desk.path("r/certificates/theorem.json.gz").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    desk.expect(0, "report r");
+    for text in outputs(&desk, &["status", "show"], &[]) {
+        assert_says(&text, &["the positions with only heaps up to", "pending, as no period is proved yet"]);
+        assert!(!text.contains("Not reached yet") && !text.contains("pending subfamil"), "{text}");
+    }
+}

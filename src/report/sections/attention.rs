@@ -7,6 +7,7 @@ use nimstrata_notation::game::SplitText;
 use super::display;
 use crate::model::{Finding, Status};
 use crate::report::document::{Block, Span, table, text};
+use crate::report::partial::awaited_period;
 use crate::report::{Report, words};
 
 const OPEN_AT_FIRST: usize = 2;
@@ -33,7 +34,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         let summary = text![bits, " ", Span::Status(finding.status)];
         blocks.push(Block::Fold { summary, open: index < OPEN_AT_FIRST, body: trouble(report, finding) });
     }
-    if with(Status::Pending).next().is_some() {
+    if with(Status::Pending).next().is_some() && awaited_period(report.run).is_none() {
         let count = words::count(discovery.tally().of(Status::Pending), "subfamily");
         let advice = format!(": {count} had not been reached. The command that started the run resumes it.");
         blocks.push(Block::Paragraph(text![Span::Status(Status::Pending), advice]));

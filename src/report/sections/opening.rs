@@ -6,7 +6,7 @@ use nimstrata_core::game::{Convention, Kind};
 
 use crate::model::{Discovery, Loaded, Status};
 use crate::report::document::{Block, Figure, Span, Text, joined, text};
-use crate::report::partial::positions_of;
+use crate::report::partial::{awaited_period, positions_of};
 use crate::report::rules::meaning_of_variables;
 use crate::report::{Report, words};
 
@@ -22,16 +22,20 @@ pub fn blocks(report: &Report) -> Vec<Block> {
     let discovery = report.discovery;
     let item = |label: &str, words: String| text![Span::Strong(label.to_owned()), " ", words];
     let rules = words::rules(discovery).map(|rules| Block::Paragraph(item("Rules:", rules.line())));
+    let rest = awaited_period(report.run);
     let summary = [
         Block::Paragraph(setting(discovery)),
         Block::Figure(Figure::Tally),
         Block::List(vec![
             item("Found:", found(discovery)),
             item("Proved:", proved(report.run)),
-            item("Needs attention:", attention(discovery)),
+            item(
+                "Needs attention:",
+                rest.map_or_else(|| attention(discovery), |rest| format!("larger heaps are {rest}.")),
+            ),
         ]),
     ];
-    rules.into_iter().chain(summary).collect()
+    rules.into_iter().chain(summary).filter(|block| rest.is_none() || !matches!(block, Block::Figure(_))).collect()
 }
 
 fn setting(discovery: &Discovery) -> Text {

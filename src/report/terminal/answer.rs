@@ -7,7 +7,7 @@ use nimstrata_notation::game::SplitText;
 use nimstrata_notation::text::one_line;
 
 use crate::model::{Discovery, Group, Loaded, Miss, Status};
-use crate::report::partial::PartialTheorem;
+use crate::report::partial::{PartialTheorem, awaited_period};
 use crate::report::sections::opening;
 use crate::report::shapes::SharedForms;
 use crate::report::words;
@@ -20,6 +20,10 @@ const MOST_REDUCTIONS: usize = 12;
 
 /// The answer for the end of a run, which fits on a few screens and ends with what is proved.
 pub fn answer(run @ Loaded { discovery, .. }: &Loaded) -> String {
+    if let Some(rest) = awaited_period(run) {
+        let why = why_stopped(discovery).unwrap_or_default();
+        return paragraphs([heading(discovery), partial_theorem(run, MOST_LINES_OF_A_THEOREM) + " " + rest + ".", why]);
+    }
     let groups = discovery.groups();
     let shown = &groups[..groups.len().min(MOST_GROUPS)];
     let forms = SharedForms::new(shown, &discovery.variables);
@@ -41,6 +45,9 @@ pub fn answer(run @ Loaded { discovery, .. }: &Loaded) -> String {
 
 /// Every description in full, each of which can be fed back as it stands.
 pub fn descriptions(run @ Loaded { discovery, .. }: &Loaded) -> String {
+    if let Some(rest) = awaited_period(run) {
+        return paragraphs([heading(discovery), partial_theorem(run, usize::MAX) + " " + rest + "."]);
+    }
     let full = |group: &Group| {
         let mut lines = vec![entry(discovery, group, usize::MAX, |formula| formula.show(&discovery.variables))];
         for finding in group.findings.iter().filter(|finding| !finding.status.is_settled()) {
@@ -129,11 +136,14 @@ fn verdict(run @ Loaded { discovery, .. }: &Loaded) -> String {
         let more = if widest.len() > MOST_REDUCTIONS { ", …" } else { "" };
         lines.push(format!("Reductions beside {beside}: {}{more}", widest.iter().take(MOST_REDUCTIONS).join(", ")));
     }
-    if let Some(reason) = discovery.proof.stopped.as_ref().filter(|_| discovery.least_status() < Status::Proved) {
-        lines.push(format!("Why the proof stopped: {}", words::sentence(reason)));
-    }
+    lines.extend(why_stopped(discovery));
     if !discovery.least_status().is_settled() {
         lines.push(format!("Needs attention: {}", opening::attention(discovery)));
     }
     lines.join("\n")
+}
+
+fn why_stopped(discovery: &Discovery) -> Option<String> {
+    let reason = discovery.proof.stopped.as_ref().filter(|_| discovery.least_status() < Status::Proved)?;
+    Some(format!("Why the proof stopped: {}", words::sentence(reason)))
 }

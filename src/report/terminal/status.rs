@@ -7,7 +7,7 @@ use nimstrata_notation::formula::Outlined;
 use nimstrata_notation::game::SplitText;
 
 use crate::model::{Discovery, Loaded, Status};
-use crate::report::partial::PartialTheorem;
+use crate::report::partial::{PartialTheorem, awaited_period};
 use crate::report::strategy::{GUIDE, StrategyCases};
 use crate::report::words;
 use crate::search::restate::reach_in_words;
@@ -41,13 +41,14 @@ pub fn status(run @ Loaded { discovery, theorem, .. }: &Loaded) -> String {
             words::count(formula.atom_count(), "atom")
         )
     }));
-    lines.push(format!("{}; {} atoms", counts(discovery), discovery.atoms()));
+    let rest = awaited_period(run).map(|rest| format!("all heap sizes: {rest}"));
+    lines.push(rest.clone().unwrap_or_else(|| format!("{}; {} atoms", counts(discovery), discovery.atoms())));
     lines.extend(theorem.as_ref().map(|theorem| match theorem.periodic() {
         Some(_) => "theorem: every heap size".to_owned(),
         None => format!("theorem: family {}", theorem.family()),
     }));
     lines.extend(discovery.proof.stopped.as_ref().map(|reason| format!("the proof stopped: {reason}")));
-    lines.extend(shortfalls(discovery, Status::Conjectured));
+    lines.extend(shortfalls(discovery, Status::Conjectured).into_iter().filter(|_| rest.is_none()));
     lines.join("\n")
 }
 
