@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, HeapRules, Kind, Move, WrittenMove, WrittenRules};
-use nimstrata_notation::formula::ShowFormula;
+use nimstrata_notation::formula::{ShowFormula, ShowLinear};
 use nimstrata_notation::game::OctalCode;
 
 use super::words;
@@ -136,8 +136,7 @@ fn positions(WrittenRules { variables, domain, terminal, .. }: &WrittenRules) ->
 fn written_move(rules: &WrittenRules, WrittenMove { choose, when, set }: &WrittenMove) -> String {
     let names = [&rules.variables[..], choose].concat();
     let chosen = (!choose.is_empty()).then(|| format!("choose {} and ", choose.join(", "))).unwrap_or_default();
-    let updates =
-        set.iter().map(|(&entry, value)| format!("{} to {}", names[entry], words::sum(value, &names, " "))).join(", ");
+    let updates = set.iter().map(|(&entry, value)| format!("{} to {}", names[entry], value.show(&names))).join(", ");
     let guard = (*when != Formula::constant(true)).then(|| format!(", if {}", when.show_inline(&names)));
     format!("{chosen}set {updates}{}", guard.unwrap_or_default())
 }

@@ -4,9 +4,8 @@ use itertools::Itertools;
 use nimstrata_check::{Checked, Choice, Quotient, WinningMoves};
 use nimstrata_core::formula::{Builder, Form, Formula, Linear, Test};
 use nimstrata_core::game::Rules;
-use nimstrata_notation::formula::ShowFormula;
+use nimstrata_notation::formula::{ShowFormula, ShowLinear};
 
-use super::words;
 use crate::model::Loaded;
 
 /// How to read the cases.
@@ -59,7 +58,7 @@ impl<'a> StrategyCases<'a> {
 
     /// The cases in the formula language, a line each.
     pub fn text(&self) -> String {
-        let sum = |value: &Linear| words::sum(value, &self.names, " ");
+        let sum = |value: &Linear| value.show(&self.names);
         let quotient = |(place, Quotient { dividend, divisor }): (usize, &Quotient)| {
             format!("let {} = floor(({}) / {divisor});", self.names[place], sum(dividend))
         };

@@ -4,9 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
-use dashu_int::IBig;
 use itertools::Itertools;
-use nimstrata_core::formula::Linear;
 use nimstrata_core::game::Pattern;
 use nimstrata_notation::game::{PositionText, SplitText, show_heaps};
 use nimstrata_notation::text::one_line;
@@ -77,20 +75,6 @@ pub fn rules(discovery: &Discovery) -> Option<RulesInWords> {
 pub fn heading(discovery: &Discovery) -> String {
     let rules = rules(discovery).map(|rules| format!("\nRules: {}", rules.line()));
     one_line(&opening::title(discovery)) + &rules.unwrap_or_default()
-}
-
-/// `a - 2 k + 1`, with `times` between a coefficient and its name.
-pub fn sum(value: &Linear, names: &[String], times: &str) -> String {
-    let terms = value.terms().sorted_by_key(|(_, factor)| **factor < IBig::ZERO).map(|(variable, factor)| match factor
-        .to_string()
-        .as_str()
-    {
-        "1" => names[variable].clone(),
-        "-1" => format!("-{}", names[variable]),
-        factor => format!("{factor}{times}{}", names[variable]),
-    });
-    let constant = (value.is_constant() || !value.constant.is_zero()).then(|| value.constant.to_string());
-    terms.chain(constant).join(" + ").replace("+ -", "- ")
 }
 
 pub fn heaps(sizes: &[u32]) -> String {

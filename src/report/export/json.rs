@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use nimstrata_check::Quotient;
 use nimstrata_core::game::{Convention, Periodic};
-use nimstrata_notation::formula::{JsonNode, ShowFormula, ToJson};
+use nimstrata_notation::formula::{JsonNode, ShowFormula, ShowLinear, ToJson};
 use nimstrata_notation::game::SplitText;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -13,7 +13,6 @@ use crate::import::GameFile;
 use crate::model::{Discovery, Group, Loaded, Reduction, Status};
 use crate::report::partial::PartialTheorem;
 use crate::report::strategy::{StrategyCase, StrategyCases};
-use crate::report::words;
 
 #[derive(Serialize)]
 struct Export<'a> {
@@ -122,11 +121,11 @@ fn region<'a>(discovery: &Discovery, group: &Group<'a>) -> Region<'a> {
 
 fn strategy(strategy: &StrategyCases) -> Strategy {
     let (names, variables) = (&strategy.names, strategy.variables());
-    let quotient = |(place, Quotient { dividend, divisor }): (usize, &Quotient)| json!({ "name": names[place], "dividend": words::sum(dividend, names, " "), "divisor": divisor });
+    let quotient = |(place, Quotient { dividend, divisor }): (usize, &Quotient)| json!({ "name": names[place], "dividend": dividend.show(names), "divisor": divisor });
     let case = |StrategyCase { when, updates }: &StrategyCase| Case {
         when: when.show(variables),
         nodes: when.to_json(variables.len()),
-        set: updates.iter().map(|(entry, value)| (names[*entry].clone(), words::sum(value, names, " "))).collect(),
+        set: updates.iter().map(|(entry, value)| (names[*entry].clone(), value.show(names))).collect(),
     };
     let quotients = strategy.numbered_quotients().map(quotient).collect();
     Strategy { variables: variables.to_vec(), quotients, cases: strategy.cases.iter().map(case).collect() }

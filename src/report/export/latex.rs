@@ -4,7 +4,7 @@ use itertools::Itertools;
 use nimstrata_check::Quotient;
 use nimstrata_core::formula::{Formula, Linear, Node};
 use nimstrata_core::game::{Convention, Kind};
-use nimstrata_notation::formula::{LATEX_PREAMBLE, ToLatex, latex_name, latex_text};
+use nimstrata_notation::formula::{LATEX_PREAMBLE, ShowLinear, ToLatex, latex_name, latex_text};
 use nimstrata_notation::game::SplitText;
 
 use crate::model::{Discovery, Group, Loaded, ProofProgress, Reduction, Status};
@@ -45,7 +45,7 @@ pub fn latex(run @ Loaded { discovery, .. }: &Loaded) -> String {
 
 fn strategy(strategy: &StrategyCases) -> String {
     let names = strategy.names.iter().map(|name| latex_name(name)).collect_vec();
-    let sum = |value: &Linear| words::sum(value, &names, "\\,");
+    let sum = |value: &Linear| value.write(&names, "\\,");
     let mut lines = String::new();
     for (place, Quotient { dividend, divisor }) in strategy.numbered_quotients() {
         lines += &format!(

@@ -3,13 +3,12 @@
 use itertools::Itertools;
 use nimstrata_check::Quotient;
 use nimstrata_core::formula::Linear;
-use nimstrata_notation::formula::{ToPython, python_names};
+use nimstrata_notation::formula::{ShowLinear, ToPython, python_names};
 use nimstrata_notation::game::SplitText;
 
 use crate::model::{Loaded, Status};
 use crate::report::partial::PartialTheorem;
 use crate::report::strategy::StrategyCases;
-use crate::report::words;
 
 /// A module that defines `is_p`. It raises `ValueError` in a subfamily that has no description.
 pub fn python(run @ Loaded { discovery, .. }: &Loaded) -> String {
@@ -47,7 +46,7 @@ fn winning_move(strategy: &StrategyCases) -> String {
     let (variables, names) = (strategy.variables(), python_names(&strategy.names));
     let purpose = "The position after a winning move, from an N position that has a move. This is proved.";
     let mut text = definition("winning_move", variables, purpose);
-    let sum = |value: &Linear| words::sum(value, &names, " * ");
+    let sum = |value: &Linear| value.write(&names, " * ");
     for (place, Quotient { dividend, divisor }) in strategy.numbered_quotients() {
         text += &format!("    {} = ({}) // {divisor}\n", names[place], sum(dividend));
     }

@@ -132,14 +132,23 @@ pub impl Form {
 pub impl Linear {
     /// The expression as text, such as `a - 2 k + 1`.
     fn show(&self, variables: &[String]) -> String {
+        self.write(variables, " ")
+    }
+
+    /// The same, with `times` between a coefficient and its name.
+    fn write(&self, variables: &[String], times: &str) -> String {
         let (rising, falling): (Vec<_>, Vec<_>) = self.terms().partition(|(_, factor)| factor.sign() == Sign::Positive);
-        let term = |(variable, factor): (usize, &IBig)| (factor.clone(), format!(" {}", variables[variable]));
+        let term = |(variable, factor): (usize, &IBig)| (factor.clone(), format!("{times}{}", variables[variable]));
         let constant = (!self.constant.is_zero() || self.is_constant()).then(|| (self.constant.clone(), String::new()));
         let mut text = String::new();
         for (factor, name) in rising.into_iter().chain(falling).map(term).chain(constant) {
             let (sign, size) = factor.into_parts();
             text += if sign == Sign::Negative { " - " } else { " + " };
-            text += &if size.is_one() && !name.is_empty() { name.trim().to_owned() } else { format!("{size}{name}") };
+            text += &if size.is_one() && !name.is_empty() {
+                name[times.len()..].to_owned()
+            } else {
+                format!("{size}{name}")
+            };
         }
         if text.starts_with(" - ") { format!("-{}", &text[3..]) } else { text[3..].to_owned() }
     }
