@@ -9,7 +9,7 @@ use nimstrata_notation::game::{PositionText, SplitText};
 
 use super::{Budget, Verdict, View};
 use crate::claim::{self, Query};
-use crate::model::{Event, Finding, Loaded, RunError, Status};
+use crate::model::{Ending, Event, Finding, Loaded, RunError, Status};
 use crate::report::export::Format;
 use crate::report::{self, terminal};
 use crate::search::Tables;
@@ -75,10 +75,14 @@ impl Run {
                 .into());
         }
         if run.strategy.is_some() || run.theorem.is_none() {
-            return Ok(Verdict::settled_if((terminal::strategy(&run), run.strategy.is_some())));
+            return Ok(Verdict::settled_if((terminal::strategy(&run), run.strategy.is_some() && !run.stops_short)));
         }
         let finished = crate::discover::strategy(root.as_ref(), &budget.0, &budget.events())?;
-        let verdict = Verdict::new(terminal::strategy(&finished.run), finished.ending);
+        let is_partial = finished.ending == Ending::Settled && finished.run.stops_short;
+        let verdict = Verdict::new(
+            terminal::strategy(&finished.run),
+            if is_partial { Ending::Unsettled } else { finished.ending },
+        );
         Self::reported(root.as_ref(), finished.run, false, budget).map(|_| verdict)
     }
 

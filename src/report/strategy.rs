@@ -8,10 +8,9 @@ use nimstrata_notation::formula::{ShowFormula, ShowLinear};
 
 use crate::model::Loaded;
 
-/// How to read the cases.
-pub const GUIDE: &str = "At an N position that has a move, the first case that applies is a move to a P position";
-
 pub struct StrategyCases<'a> {
+    /// What is proved of the cases, as a sentence without its full stop.
+    pub guide: String,
     /// The entries of a position, and then a name for each quotient.
     pub names: Vec<String>,
     pub quotients: &'a [Quotient],
@@ -43,7 +42,11 @@ impl<'a> StrategyCases<'a> {
             let updates = updates.filter(|(entry, value)| value.as_variable() != Some(*entry)).collect();
             StrategyCase { when: builder.finish(root), updates }
         };
-        Some(Self { names, quotients, cases: choices.iter().map(case).collect() })
+        let is_whole = checked.game().default_family().as_ref() == Some(family);
+        let within = if is_whole { String::new() } else { format!(" of the family {family}") };
+        let guide =
+            format!("At an N position{within} that has a move, the first case that applies is a move to a P position");
+        Some(Self { guide, names, quotients, cases: choices.iter().map(case).collect() })
     }
 
     /// The names of the entries of a position.
@@ -60,7 +63,7 @@ impl<'a> StrategyCases<'a> {
     pub fn text(&self) -> String {
         let sum = |value: &Linear| value.show(&self.names);
         let quotient = |(place, Quotient { dividend, divisor }): (usize, &Quotient)| {
-            format!("let {} = floor(({}) / {divisor});", self.names[place], sum(dividend))
+            format!("let {} = floor({} / {divisor});", self.names[place], bracketed(sum(dividend)))
         };
         let case = |(index, StrategyCase { when, updates }): (usize, &StrategyCase)| {
             let updates = updates.iter().map(|(entry, value)| format!("{} -> {}", self.names[*entry], sum(value)));
@@ -82,4 +85,9 @@ impl StrategyCase {
         let update = self.updates.iter().find(|(changed, _)| *changed == entry);
         update.map_or_else(|| Linear::variable(entry), |(_, value)| value.clone())
     }
+}
+
+/// A sum as a dividend: in parentheses, unless it is one word.
+pub fn bracketed(sum: String) -> String {
+    if sum.contains(' ') { format!("({sum})") } else { sum }
 }

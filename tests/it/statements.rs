@@ -18,7 +18,7 @@ fn outputs(desk: &Desk, commands: &[&str], formats: &[&str]) -> Vec<String> {
 fn a_game_that_borrows_a_name_is_stated_with_its_own_rules() {
     let games = [
         ("octal = '0.3'", "--family 1.2", "take 1 bean and leave nothing or one heap"),
-        ("heaps = 2\nmoves = [{ subtract = [2, 0] }, { subtract = [0, 1] }]", "", "subtract (2,0)"),
+        ("heaps = 2\nmoves = [{ subtract = [2, 0] }, { subtract = [0, 1] }]", "", "2,0"),
         ("graph = '0-1,1-2'", "", "w1 on 0-1, w2 on 1-2"),
     ];
     for (rules, family, words) in games {

@@ -61,6 +61,10 @@ fn there_is_no_strategy_without_a_theorem_and_a_heap_game_says_how_to_find_the_m
     desk.expect(0, "discover nim:2 --no-prove --out guess");
     desk.expect(1, "strategy guess").says("no strategy: the run has no theorem");
 
+    desk.expect(0, "discover wythoff --family 1 --out part");
+    desk.expect(1, "discover wythoff --from part --no-prove --max-size 20 --out whole");
+    desk.expect(1, "strategy whole").says("At an N position of the family 1 that has a move");
+
     desk.expect(0, "discover 0.77 --family 1..4 --out heaps");
     desk.expect(2, "strategy heaps").complains("--moves --from RUN");
     let command = "outcome 0.77 --misere --from heaps --moves";

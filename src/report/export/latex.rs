@@ -10,7 +10,7 @@ use nimstrata_notation::game::SplitText;
 use crate::model::{Discovery, Group, Loaded, ProofProgress, Reduction, Status};
 use crate::report::partial::PartialTheorem;
 use crate::report::rules::meaning_of_variables;
-use crate::report::strategy::{GUIDE, StrategyCase, StrategyCases};
+use crate::report::strategy::{StrategyCase, StrategyCases, bracketed};
 use crate::report::words;
 
 const OPENING: &str = r"\documentclass{article}
@@ -49,9 +49,9 @@ fn strategy(strategy: &StrategyCases) -> String {
     let mut lines = String::new();
     for (place, Quotient { dividend, divisor }) in strategy.numbered_quotients() {
         lines += &format!(
-            "\\regionline{{0}}{{Let ${} = \\lfloor ({}) / {divisor} \\rfloor$.}}\n",
+            "\\regionline{{0}}{{Let ${} = \\lfloor {} / {divisor} \\rfloor$.}}\n",
             names[place],
-            sum(dividend)
+            bracketed(sum(dividend))
         );
     }
     for StrategyCase { when, updates } in &strategy.cases {
@@ -62,7 +62,7 @@ fn strategy(strategy: &StrategyCases) -> String {
             false => format!("\\regionline{{0}}{{Play {updates} when}}\n{}", when.to_latex(&strategy.names)),
         };
     }
-    format!("\n\\begin{{theorem}}\n{GUIDE} in the game of Definition~1.\n{lines}\\end{{theorem}}\n")
+    format!("\n\\begin{{theorem}}\n{} in the game of Definition~1.\n{lines}\\end{{theorem}}\n", strategy.guide)
 }
 
 /// The rules, to which every statement refers.

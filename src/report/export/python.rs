@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 use nimstrata_check::Quotient;
-use nimstrata_core::formula::Linear;
+use nimstrata_core::formula::{Formula, Linear};
 use nimstrata_notation::formula::{ShowLinear, ToPython, python_names};
 use nimstrata_notation::game::SplitText;
 
 use crate::model::{Loaded, Status};
 use crate::report::partial::PartialTheorem;
-use crate::report::strategy::StrategyCases;
+use crate::report::strategy::{StrategyCases, bracketed};
 
 /// A module that defines `is_p`. It raises `ValueError` in a subfamily that has no description.
 pub fn python(run @ Loaded { discovery, .. }: &Loaded) -> String {
@@ -44,16 +44,19 @@ pub fn python(run @ Loaded { discovery, .. }: &Loaded) -> String {
 
 fn winning_move(strategy: &StrategyCases) -> String {
     let (variables, names) = (strategy.variables(), python_names(&strategy.names));
-    let purpose = "The position after a winning move, from an N position that has a move. This is proved.";
+    let purpose = &format!("{}. This is proved.", strategy.guide);
     let mut text = definition("winning_move", variables, purpose);
     let sum = |value: &Linear| value.write(&names, " * ");
     for (place, Quotient { dividend, divisor }) in strategy.numbered_quotients() {
-        text += &format!("    {} = ({}) // {divisor}\n", names[place], sum(dividend));
+        text += &format!("    {} = {} // {divisor}\n", names[place], bracketed(sum(dividend)));
     }
     for case in &strategy.cases {
         let after = (0..variables.len()).map(|entry| sum(&case.after(entry))).join(", ");
-        text += &case.when.to_python(&strategy.names, 4, "if ", ":");
-        text += &format!("        return ({after}{})\n", if variables.len() == 1 { "," } else { "" });
+        let result = format!("return ({after}{})\n", if variables.len() == 1 { "," } else { "" });
+        if case.when == Formula::constant(true) {
+            return format!("{text}    {result}");
+        }
+        text += &format!("{}        {result}", case.when.to_python(&strategy.names, 4, "if ", ":"));
     }
     text + "    raise ValueError(\"there is no winning move\")\n"
 }

@@ -33,8 +33,7 @@ pub fn smt2(run @ Loaded { discovery, .. }: &Loaded) -> String {
 fn winning_move(strategy: &StrategyCases) -> String {
     let (variables, names) = (strategy.variables(), smt2_names(&strategy.names));
     let own = &names[..variables.len()];
-    let mut text =
-        "; At an N position that has a move, the functions next.* give a P position one move away.\n".to_owned();
+    let mut text = format!("; {}.\n; The functions next.* give that position.\n", strategy.guide);
     text.extend(
         strategy.cases.iter().zip(1..).map(|(case, number)| case.when.to_smt2(&format!("case.{number}"), variables)),
     );

@@ -5,7 +5,7 @@ use nimstrata_notation::game::OctalCode;
 
 use super::{MOST_LINES, display};
 use crate::report::document::{Block, Span, text};
-use crate::report::strategy::{GUIDE, StrategyCases};
+use crate::report::strategy::StrategyCases;
 use crate::report::{Report, words};
 
 const FROM_THE_THEOREM: &str = "To win from an N position that the theorem covers, take each heap size that occurs, and \
@@ -14,7 +14,7 @@ const FROM_THE_THEOREM: &str = "To win from an N position that the theorem cover
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     if let Some(strategy) = StrategyCases::of(report.run) {
-        let lead = text![GUIDE, ". The checker accepted a certificate of that."];
+        let lead = text![strategy.guide.as_str(), ". The checker accepted a certificate of that."];
         return [vec![Block::Paragraph(lead)], display(&strategy.text(), MOST_LINES, "strategy")].concat();
     }
     let Some(game) = report.theorem.map(|theorem| theorem.game()) else { return Vec::new() };

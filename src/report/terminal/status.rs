@@ -8,7 +8,7 @@ use nimstrata_notation::game::SplitText;
 
 use crate::model::{Discovery, Loaded, Status};
 use crate::report::partial::{PartialTheorem, awaited_period};
-use crate::report::strategy::{GUIDE, StrategyCases};
+use crate::report::strategy::StrategyCases;
 use crate::report::words;
 use crate::search::restate::reach_in_words;
 use crate::store::folder::Contents;
@@ -76,7 +76,7 @@ pub fn advice(root: &Path, discovery: &Discovery) -> Option<String> {
 pub fn strategy(run: &Loaded) -> String {
     let body = StrategyCases::of(run).map(|strategy| {
         let cases = strategy.text().lines().map(|line| format!("    {line}")).join("\n");
-        format!("{GUIDE}:\n{cases}\nproved: the checker accepted a certificate of this strategy")
+        format!("{}:\n{cases}\nproved: the checker accepted a certificate of this strategy", strategy.guide)
     });
     let why = if run.theorem.is_some() { "none was found" } else { "the run has no theorem, which `prove` looks for" };
     format!("{}\n{}", words::heading(&run.discovery), body.unwrap_or(format!("no strategy: {why}")))
