@@ -194,7 +194,8 @@ fn is_p(position: &[i64], game: &Game, is_misere: bool, known: &mut HashMap<Posi
         return answer;
     }
     let options = (game.options)(position);
-    let answer = !(options.is_empty() && is_misere) && !options.iter().any(|to| is_p(to, game, is_misere, known));
+    let answer =
+        if options.is_empty() { !is_misere } else { options.iter().all(|to| !is_p(to, game, is_misere, known)) };
     known.insert(position.to_vec(), answer);
     answer
 }

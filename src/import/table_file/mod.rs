@@ -47,7 +47,7 @@ impl TableFile {
         // A silent pipe and the decoder of Parquet cannot poll the budget, so the reading has a thread of its own.
         let (sender, receiver) = mpsc::channel();
         let job = (path.to_owned(), label.map(str::to_owned), budget.clone());
-        std::thread::spawn(move || sender.send(Self::read_here(&job.0, job.1.as_deref(), &job.2)));
+        std::thread::spawn(move || drop(sender.send(Self::read_here(&job.0, job.1.as_deref(), &job.2))));
         let result = loop {
             match receiver.recv_timeout(POLL_EVERY) {
                 Ok(result) => break result,
