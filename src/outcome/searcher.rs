@@ -14,7 +14,7 @@ pub enum Searcher<'a> {
     Heaps {
         rules: &'a HeapRules,
         search: HeapSearch<'a>,
-        values: GrundySequence,
+        values: Box<GrundySequence>,
     },
     /// The search is made for the first question that needs it, within that question's budget.
     Entries {
@@ -30,7 +30,7 @@ impl<'a> Searcher<'a> {
             Kind::Heap(rules) => Self::Heaps {
                 rules,
                 search: HeapSearch::new(rules, game.convention()),
-                values: GrundySequence::new(rules),
+                values: GrundySequence::new(rules).into(),
             },
             Kind::Vector { .. } | Kind::Graph(_) | Kind::Written(_) => {
                 Self::Entries { game, search: None, lone: LoneVariables::default() }

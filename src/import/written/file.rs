@@ -23,9 +23,8 @@ pub fn read<'a>(variables: Value<'a>, get: impl Fn(&str) -> Option<Value<'a>>) -
     let mut draft = Draft::new(variables.source, names, domain, terminal);
     let moves =
         get("move").map(|moves| moves.list("moves").unwrap_or_else(|_| vec![moves])).filter(|moves| !moves.is_empty());
-    for item in moves
-        .ok_or_else(|| variables.error("the game has no moves").with_help("add a [[move]] with a line `set = { … }`"))?
-    {
+    let none = || variables.error("the game has no moves").with_help("add a [[move]] with a line `set = { … }`");
+    for item in moves.ok_or_else(none)? {
         for written in one_move(item, &draft.rules.variables)? {
             draft.push(written, item.value.span())?;
         }
@@ -138,7 +137,7 @@ fn declare(list: Value, mut names: Vec<String>, most: usize) -> Result<Vec<Strin
                 true => ("is taken", "variables and parameters must differ in more than letter case"),
                 false => (
                     "cannot be a name",
-                    "a name is a letter, then letters, digits and `_`; words such as `end`, `odd`, `max` and `outcome` are reserved",
+                    "use a letter, then letters, digits and `_`, and no reserved word such as `end` or `max`",
                 ),
             };
             return Err(place.error(format!("`{}` {why}", excerpt(word))).with_help(help));

@@ -150,7 +150,7 @@ pub impl Linear {
                 format!("{size}{name}")
             };
         }
-        if text.starts_with(" - ") { format!("-{}", &text[3..]) } else { text[3..].to_owned() }
+        text.strip_prefix(" + ").map_or_else(|| text.replacen(" - ", "-", 1), str::to_owned)
     }
 }
 

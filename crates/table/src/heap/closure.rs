@@ -21,7 +21,7 @@ pub struct Closure {
 }
 
 impl Closure {
-    /// The closure of everything that play can reach from `heaps`.
+    /// Every heap size that play can reach from `heaps`.
     pub fn new(rules: &HeapRules, heaps: impl IntoIterator<Item = u32>, budget: &Budget) -> Result<Self, TableError> {
         let mut pending: BTreeSet<u32> = heaps.into_iter().collect();
         let mut reached = BTreeMap::new();

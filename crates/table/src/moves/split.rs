@@ -63,9 +63,8 @@ pub fn cases(
             continue;
         };
         let choices = choices(guard.node(id), holds, branch.next_parameter);
-        if !has_parameter[id]
-            && !matches!(&choices, Some(choices) if choices.len() <= 1 && !choices.iter().any(|choice| choice.adds_parameter))
-        {
+        let is_plain = matches!(choices.as_deref(), Some([] | [Choice { adds_parameter: false, .. }]));
+        if !has_parameter[id] && !is_plain {
             branch.kept.push((id, holds));
             open.push(branch);
             continue;
