@@ -68,6 +68,19 @@ pub const REFUTATIONS: u32 = 7;
 /// With time to spare, failed scopes get so many tries more, each like a rerun.
 pub const TIMED_RETRIES: u32 = 2;
 
+/// The positions of the first box in which periods are sought. It is enough for most games, and takes no time.
+pub const FIRST_BOX: u64 = 1 << 12;
+/// The last such box, where two variables run to a thousand. With time to spare it is 16 times as large.
+pub const LAST_BOX: u64 = 1 << 20;
+pub const TIMED_LAST_BOX: u64 = 1 << 24;
+/// The last box in three unbounded variables, where other strategies have the better chance.
+pub const LAST_CUBE: u64 = 1 << 18;
+/// Tabulating one box. A game with no description must say so within seconds.
+pub const BOX_WORK: u64 = 20_000_000;
+/// Finding the periods of one box, and a short description from them. A cube gets less, so as not to delay others.
+pub const BOX_FIT_WORK: u64 = 20_000_000;
+pub const CUBE_FIT_WORK: u64 = 4_000_000;
+
 /// One proof of a fitted region. It settles the whole family, so it gets the most.
 pub const REGION_PROOF_WORK: u64 = 600_000_000;
 /// The regions that are tried in turn, and with a time limit. Each repair must be proved from the start.

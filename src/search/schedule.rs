@@ -16,6 +16,7 @@ use crate::model::{Event, Evidence, Finding, RunError, Rung, Status, Topic, Upda
 /// The strategies in the order that they are asked, each with its share of what is left of a timed turn.
 const STRATEGIES: &[(&dyn Strategy, f64)] = &[
     (&strategy::AsDescribed, 1.0),
+    (&strategy::FewVariables, 1.0),
     (&strategy::PeriodicHeaps, 1.0),
     (&strategy::ClosedDiagram, 1.0),
     (&strategy::TwinHeaps, 1.0),
@@ -149,8 +150,12 @@ impl Session<'_> {
                     }
                     Err(GaveUp::Failed(error)) => return Err(error),
                     Err(reason @ GaveUp::Conclusively(_)) => {
-                        self.spend_turn(Task::Describe, Effort::default());
-                        self.spend_turn(Task::Describe, Effort::of(budget));
+                        // Only far larger tables could help now, and a short limit has no room for them.
+                        let is_short = budget.time_left().is_some_and(|left| left < AMPLE_TIME);
+                        for task in [Task::Describe].into_iter().chain(is_short.then_some(Task::Prove)) {
+                            self.spend_turn(task, Effort::default());
+                            self.spend_turn(task, Effort::of(budget));
+                        }
                         return self.record_failure(&problem, &[reason]);
                     }
                     Err(reason) => reasons.push(reason),

@@ -25,7 +25,7 @@ mod tests;
 mod working;
 
 pub use measure::Measure;
-pub use periodic::fit_periodic;
+pub use periodic::{MOST_UNBOUNDED, fit_periodic};
 pub use points::Points;
 
 use nimstrata_core::budget::{Budget, Stop};

@@ -42,6 +42,7 @@ impl Literal {
         Self { column, relation, rank: rank as u16, cost: price + if relation == RankTest::Unequal { 4 } else { 0 } }
     }
 
+    #[inline]
     pub fn holds(self, columns: &[Column], row: Row) -> bool {
         let rank = columns[self.column].ranks[row as usize];
         match self.relation {

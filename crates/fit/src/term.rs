@@ -81,6 +81,7 @@ impl TermSearch<'_> {
     pub fn widened(&self, mut term: Term, wanted: &[Row]) -> Result<Term, Stop> {
         let (mut index, mut tried) = (0, 0);
         while tried < term.len() {
+            self.budget.spend((term.len() * self.unwanted.len() / 25) as u64)?;
             let before = (self.passing(&term, wanted).len(), u32::MAX - cost(&term));
             let mut other = term.clone();
             other.remove(index % term.len());
@@ -148,7 +149,7 @@ impl TermSearch<'_> {
     /// residues among them. Only an inequation could exclude it, and those are left to the greedy search.
     fn hull_holds_unwanted(&self, wanted: &[Row]) -> Result<bool, Stop> {
         let mut inside = self.unwanted.to_vec();
-        self.budget.spend((self.columns.len() * (wanted.len() + 50) / 100) as u64)?;
+        self.budget.spend(((self.columns.len() * (wanted.len() + 50) + 2 * inside.len()) / 100) as u64)?;
         for column in self.columns {
             let ranks = wanted.iter().map(|&row| column.ranks[row as usize]);
             if column.measure.modulus.is_some() {

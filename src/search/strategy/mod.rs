@@ -2,6 +2,7 @@
 
 mod as_described;
 mod closed_diagram;
+mod few_variables;
 mod fit_then_repair;
 mod known;
 mod learning;
@@ -24,6 +25,7 @@ use super::{Assignment, Effort, IfWrong, Session, Task, effort};
 use crate::model::{Discovery, Finding, Proof, RunError, State, Topic, Update};
 pub use as_described::AsDescribed;
 pub use closed_diagram::ClosedDiagram;
+pub use few_variables::FewVariables;
 pub use fit_then_repair::FitThenRepair;
 pub use learning::{Learning, conjecture};
 pub use periodic_heaps::PeriodicHeaps;

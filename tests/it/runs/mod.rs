@@ -6,6 +6,7 @@ mod discover;
 mod edits;
 mod overnight;
 mod own_data;
+mod periods;
 mod reports;
 mod rerun;
 

@@ -20,9 +20,15 @@ const LEAST_REPEATS: i64 = 4;
 const OUTER: f32 = 0.5;
 const WANTED: [Cell; 2] = [Cell::Wanted, Cell::Covered];
 
-/// Cones that hold on exactly the points labelled `is_p`, if all can start in the inner half of `grid`. Those that
-/// have no period are the exceptions.
-pub fn cover(points: &Points, is_p: bool, grid: &Grid, budget: &Budget) -> Result<Option<Vec<Cone>>, Stop> {
+/// At most `most` cones that hold on exactly the points labelled `is_p`, if all can start in the inner half of
+/// `grid`. Those that have no period are the exceptions.
+pub fn cover(
+    points: &Points,
+    is_p: bool,
+    grid: &Grid,
+    most: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Cone>>, Stop> {
     let (mut cells, steps) = (grid.cells(points, is_p), grid.steps(LEAST_REPEATS - 1));
     let is_along_axis = |step: &&Vec<i64>| step.iter().filter(|&&stride| stride > 0).count() == 1;
     let along_axes = steps.iter().filter(is_along_axis).cloned().collect_vec();
@@ -37,14 +43,17 @@ pub fn cover(points: &Points, is_p: bool, grid: &Grid, budget: &Budget) -> Resul
         }
         let seed = grid.place(index);
         let mut cone = Cone { base: seed.clone(), periods: Vec::new() };
-        // What earlier cones have left may be too thin to lead back. Then they may be overlapped, by plain periods first.
-        let tries = [(&steps, &[Cell::Wanted][..]), (&along_axes, &WANTED), (&steps, &WANTED)];
-        for (steps, gains) in tries {
+        // A slanted period can hold for long by accident, so a region that repeats along every axis is taken as that.
+        // And what earlier cones have left may be too thin to lead back, so the last try may overlap them.
+        let tries =
+            [(&along_axes, &WANTED[..], grid.unbounded.len()), (&steps, &[Cell::Wanted], 0), (&steps, &WANTED, 0)];
+        for (steps, gains, least_periods) in tries {
             if grid.remoteness(&cone.base) >= OUTER {
-                cone = ConeSearch { grid, cells: &cells, steps, gains, budget }.grown(&seed)?;
+                let grown = ConeSearch { grid, cells: &cells, steps, gains, budget }.grown(&seed)?;
+                cone = if grown.periods.len() >= least_periods { grown } else { cone };
             }
         }
-        if grid.remoteness(&cone.base) >= OUTER {
+        if grid.remoteness(&cone.base) >= OUTER || cones.len() == most {
             return Ok(None);
         }
         budget.spend(10)?;

@@ -13,6 +13,7 @@ mod tests;
 use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Form, Formula};
+use nimstrata_notation::formula::Outlined;
 
 use self::classes::Classes;
 use self::cone::Cone;
@@ -24,8 +25,10 @@ use crate::measure::{ATOM_COST, Column, Spacings};
 use crate::term::TermSearch;
 use crate::{Options, Points, within_work};
 
+/// A box in more unbounded variables than this has sides too short for periods, and too many directions to try.
+pub const MOST_UNBOUNDED: usize = 3;
 /// Each attempt to shorten a description that is right gets this share of the work.
-const SHORTENING_SHARE: u64 = 100;
+const SHORTENING_SHARE: u64 = 40;
 /// A label that is this many times as common as the other is not covered: cones of any slope would slip past the rest.
 const LOPSIDED: usize = 8;
 
@@ -40,7 +43,9 @@ pub fn fit_periodic(
     options: &Options,
     budget: &Budget,
 ) -> Result<Option<Formula>, Stop> {
-    let Some(grid) = Grid::around(points) else { return Ok(None) };
+    let Some(grid) = Grid::around(points).filter(|grid| grid.unbounded.len() <= MOST_UNBOUNDED) else {
+        return Ok(None);
+    };
     let search = PeriodSearch { points, held_out, grid, options, budget: budget.with_work(options.work) };
     let count = |is_p| points.iter().filter(|&(_, label)| label == is_p).count();
     let labels = [true, false].into_iter().sorted_by_key(|&is_p| count(is_p));
@@ -59,7 +64,9 @@ struct PeriodSearch<'a> {
 impl PeriodSearch<'_> {
     /// The best description that comes of covering the points labelled `is_p`.
     fn describe(&self, is_p: bool) -> Result<Option<Formula>, Stop> {
-        let Some(cones) = cover::cover(self.points, is_p, &self.grid, &self.budget)? else { return Ok(None) };
+        let Some(cones) = cover::cover(self.points, is_p, &self.grid, self.options.max_atoms, &self.budget)? else {
+            return Ok(None);
+        };
         let spacings = Spacings::of(self.points);
         let own = (0..self.points.variables()).map(Form::variable).chain(cones.iter().flat_map(Cone::forms));
         let others = FormList::new(&spacings).wide(&[]).into_iter().map(|measure| measure.form);
@@ -85,25 +92,26 @@ impl PeriodSearch<'_> {
                 }
             }
         }
-        Ok(Some(formula(&best)))
+        Ok(Some(formula(&best)).filter(|formula| formula.atom_count() <= self.options.max_atoms as u64))
     }
 
     /// `dnf` once it is polished, and new covers of either label that are about as cheap, as far as the work goes.
     fn shortened(&self, dnf: Dnf, points: &Points, columns: &[Column]) -> Result<Vec<Dnf>, Stop> {
-        let budget = &self.budget.with_work(self.options.work / SHORTENING_SHARE);
+        let shares = [(); 2].map(|()| self.budget.with_work(self.options.work / SHORTENING_SHARE));
         let sides = [false, true].map(|is_p| rows(points, is_p));
         let side = |is_p: bool| &sides[usize::from(is_p)][..];
-        let search = |is_p: bool| TermSearch { columns, unwanted: side(!is_p), breadth: self.options.breadth, budget };
-        let Dnf { is_p, terms } = dnf;
-        let pruned = |term| budget.check().map(|()| search(is_p).pruned(term));
+        let search =
+            |is_p: bool, budget| TermSearch { columns, unwanted: side(!is_p), breadth: self.options.breadth, budget };
+        let (Dnf { is_p, terms }, [polishing, covering]) = (dnf, &shares);
+        let pruned = |term| polishing.check().map(|()| search(is_p, polishing).pruned(term));
         let mut terms: Vec<Term> = terms.into_iter().map(pruned).try_collect()?;
-        within_work(search(is_p).polish(&mut terms, side(is_p)))?;
+        within_work(search(is_p, polishing).polish(&mut terms, side(is_p)))?;
         let (limit, mut found) = (cost(&terms.concat()), vec![Dnf { is_p, terms }]);
         for is_p in [is_p, !is_p] {
-            let terms = within_work(search(is_p).minimised(Vec::new(), side(is_p), limit))?;
+            let terms = within_work(search(is_p, covering).minimised(Vec::new(), side(is_p), limit))?;
             found.extend(terms.map(|terms| Dnf { is_p, terms }));
         }
-        found.iter_mut().for_each(|dnf| search(dnf.is_p).share_thresholds(&mut dnf.terms, side(dnf.is_p)));
+        found.iter_mut().for_each(|dnf| search(dnf.is_p, covering).share_thresholds(&mut dnf.terms, side(dnf.is_p)));
         Ok(found)
     }
 }

@@ -14,8 +14,13 @@ fn labelled(sides: &[i64], label: impl Fn(&[i64]) -> Option<bool>) -> Points {
 }
 
 fn fitted(points: &Points) -> Option<Formula> {
-    fit_periodic(points, &Points::default(), &Options { natural: true, ..Options::default() }, &Budget::unlimited())
-        .unwrap()
+    fit_periodic(
+        points,
+        &Points::default(),
+        &Options { natural: true, max_atoms: 600, ..Options::default() },
+        &Budget::unlimited(),
+    )
+    .unwrap()
 }
 
 /// Fits `text` on the points of a box where `domain` holds. The fit must be as short, and right in a box `far`.
@@ -51,6 +56,7 @@ fn a_variable_with_few_values_makes_cases() {
 fn congruences_of_forms_rays_and_wedges_are_found() {
     for text in [
         "x = y mod 17",
+        "x = y mod 19 and x != 0 mod 19",
         "y = 5 x + 2 and x = 1 mod 3",
         "2 y >= x and y <= 3 x",
         "x <= y and x = 0 mod 5 or y <= x and y = 0 mod 5",
