@@ -135,7 +135,7 @@ fn positions(WrittenRules { variables, domain, terminal, .. }: &WrittenRules) ->
 
 fn written_move(rules: &WrittenRules, WrittenMove { choose, when, set }: &WrittenMove) -> String {
     let names = [&rules.variables[..], choose].concat();
-    let chosen = (!choose.is_empty()).then(|| format!("choose {} and ", choose.join(", "))).unwrap_or_default();
+    let chosen = if choose.is_empty() { String::new() } else { format!("choose {} and ", choose.join(", ")) };
     let updates = set.iter().map(|(&entry, value)| format!("{} to {}", names[entry], value.show(&names))).join(", ");
     let guard = (*when != Formula::constant(true)).then(|| format!(", if {}", when.show_inline(&names)));
     format!("{chosen}set {updates}{}", guard.unwrap_or_default())
