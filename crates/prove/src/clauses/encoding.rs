@@ -90,8 +90,7 @@ impl Encoding {
                 Test::AtLeast(_) | Test::AtMost(_) | Test::Equals(_) => None,
             });
             for (form, divisor) in congruences.unique() {
-                let mut dividend = Linear::from(form).substitute(image);
-                dividend.constant = IBig::ZERO;
+                let dividend = form_of(&Linear::from(form).substitute(image));
                 needed.extend((!dividend.is_constant()).then_some(Quotient { dividend, divisor }));
             }
         }
@@ -110,7 +109,7 @@ impl Encoding {
                 continue;
             };
             let bound = -&inequality.constant;
-            let ladder = &self.circuit.thresholds[&inequality.clone().plus(bound.clone())];
+            let ladder = &self.circuit.thresholds[&form_of(inequality)];
             ladders.extend(ladder.range(..&bound).next_back().map(|(_, &below)| vec![literal ^ 1, below]));
             let above = ladder.range(&bound..).nth(1).filter(|&(_, &above)| proposition(above) < first);
             ladders.extend(above.map(|(_, &above)| vec![above ^ 1, literal]));
@@ -128,11 +127,15 @@ impl Encoding {
         clauses
     }
 
-    /// Sets the quotients in `point`, and finds the value of each proposition there.
-    pub fn evaluate(&self, point: &mut [IBig]) -> Vec<bool> {
+    /// Gives the quotients in `point` the values that its other entries call for.
+    pub fn complete(&self, point: &mut [IBig]) {
         for (&variable, Definition { quotient, .. }) in &self.definitions {
             point[variable] = quotient.dividend.value(point).div_euclid(IBig::from(quotient.divisor));
         }
+    }
+
+    /// The value of each proposition at `point`.
+    pub fn evaluate(&self, point: &[IBig]) -> Vec<bool> {
         let mut values = Vec::with_capacity(self.propositions.len());
         for each in &self.propositions {
             values.push(match each {
@@ -142,6 +145,11 @@ impl Encoding {
         }
         values
     }
+}
+
+/// `sum` without its constant.
+pub fn form_of(sum: &Linear) -> Linear {
+    sum.clone().plus(-&sum.constant)
 }
 
 pub fn is_true(values: &[bool], literal: Literal) -> bool {

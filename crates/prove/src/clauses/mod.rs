@@ -70,7 +70,7 @@ pub fn small_points(
         for _ in 0..MOST_POINTS {
             let Some(point) = up_to(&nearby, solver, pulse)? else { break };
             points.extend(narrow(&point[..sizes.len()]));
-            solver.forbid_case_of(point);
+            solver.forbid_case_of(&point);
         }
         Ok(())
     };

@@ -10,11 +10,14 @@ use nimstrata_check::obligation::Image;
 use nimstrata_check::{Clause, Pulse};
 use nimstrata_core::formula::Linear;
 
-use super::encoding::{Encoding, Proposition, is_true};
+use super::encoding::{Encoding, Proposition, form_of, is_true};
 use crate::arithmetic::integer::{self, Refutation};
 use crate::arithmetic::simplex::{Conflict, Simplex};
 use crate::learner::{Trail, proposition};
 use crate::verdict::Undecided;
+
+/// A lemma is worth widening along a form that has at least so many thresholds.
+const MANY_THRESHOLDS: usize = 12;
 
 /// Inequalities over the free variables, and over just the quotients that they use.
 pub struct System<'a> {
@@ -37,27 +40,61 @@ impl<'a> System<'a> {
         mut values: Vec<IBig>,
         pulse: &mut Pulse,
     ) -> Result<Result<Vec<IBig>, Clause>, Undecided> {
-        let mut point = vec![IBig::ZERO; self.encoding.variables];
         loop {
             pulse.tick(4 * self.encoding.propositions.len() + values.len().pow(2))?;
-            self.names.iter().for_each(|(&variable, name)| point[variable] = name.value(&values));
-            let wrong = mistakes(self.encoding, trail, roots, &self.encoding.evaluate(&mut point));
+            let point = self.point(&values);
+            let wrong = mistakes(self.encoding, trail, roots, &self.encoding.evaluate(&point));
             if wrong.is_empty() {
                 return Ok(Ok(point));
             }
-            let found = match wrong.into_iter().try_for_each(|literal| self.assume(literal)) {
-                Ok(()) => integer::solve(&mut self.simplex, pulse)?,
-                Err(conflict) => Err(Refutation::Sum(conflict)),
-            };
-            match found {
+            match self.solve_with(wrong, pulse)? {
                 Ok(next) => values = next,
-                Err(refutation) => {
-                    let back =
-                        |(&variable, name): (&usize, &Linear)| Some((name.as_variable()?, Linear::variable(variable)));
-                    return Ok(Err(refutation.renamed(&self.names.iter().filter_map(back).collect()).clause()));
-                }
+                Err(lemma) => return Ok(Err(lemma)),
             }
         }
+    }
+
+    /// A lemma that rules out more values of one form than `lemma` does.
+    ///
+    /// The other facts often fix the form, as one remainder fixes another. Its wrong values would each need a lemma.
+    pub fn wider(mut self, lemma: &Clause, trail: &Trail, pulse: &mut Pulse) -> Result<Option<Clause>, Undecided> {
+        let circuit = &self.encoding.circuit;
+        let form = |fact: &Literal| circuit.inequalities.get(&(fact & !1)).map(form_of);
+        let ladders = lemma.0.iter().filter_map(|fact| circuit.thresholds.get_key_value(&form(fact)?));
+        let longest =
+            ladders.filter(|(_, ladder)| ladder.len() >= MANY_THRESHOLDS).max_by_key(|(_, ladder)| ladder.len());
+        let Some((chosen, ladder)) = longest else { return Ok(None) };
+        let others = lemma.0.iter().copied().filter(|fact| form(fact).as_ref() != Some(chosen)).collect();
+        let value = match self.solve_with(others, pulse)? {
+            Ok(values) => chosen.value(&self.point(&values)),
+            Err(shorter) => return Ok(Some(shorter)),
+        };
+        let above = ladder.range(&value + IBig::ONE..).next().map(|(_, &reached)| reached);
+        let below = ladder.range(..=&value).next_back().map(|(_, reached)| reached ^ 1);
+        let weakest = above.into_iter().chain(below).filter(|&literal| trail.holds(literal)).collect();
+        Ok(self.solve_with(weakest, pulse)?.err())
+    }
+
+    /// Adds `literals`, and finds values for the simplex or a lemma.
+    fn solve_with(
+        &mut self,
+        literals: Vec<Literal>,
+        pulse: &mut Pulse,
+    ) -> Result<Result<Vec<IBig>, Clause>, Undecided> {
+        let found = match literals.into_iter().try_for_each(|literal| self.assume(literal)) {
+            Ok(()) => integer::solve(&mut self.simplex, pulse)?,
+            Err(conflict) => Err(Refutation::Sum(conflict)),
+        };
+        let back = |(&variable, name): (&usize, &Linear)| Some((name.as_variable()?, Linear::variable(variable)));
+        Ok(found.map_err(|refutation| refutation.renamed(&self.names.iter().filter_map(back).collect()).clause()))
+    }
+
+    /// The value of every variable, where the simplex has `values`.
+    fn point(&self, values: &[IBig]) -> Vec<IBig> {
+        let mut point = vec![IBig::ZERO; self.encoding.variables];
+        self.names.iter().for_each(|(&variable, name)| point[variable] = name.value(values));
+        self.encoding.complete(&mut point);
+        point
     }
 
     fn assume(&mut self, literal: Literal) -> Result<(), Conflict> {

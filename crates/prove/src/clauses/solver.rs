@@ -8,12 +8,12 @@ use nimstrata_check::{Pulse, Quotient};
 use nimstrata_core::formula::Linear;
 
 use super::draft::Draft;
-use super::encoding::{Encoding, Proposition};
+use super::encoding::{Encoding, Proposition, form_of};
 use super::model::System;
 use super::relaxation::Relaxation;
 use crate::arithmetic::simplex::Simplex;
 use crate::learner::{Learner, Progress};
-use crate::verdict::Undecided;
+use crate::verdict::{Undecided, unless_stopped};
 
 pub struct Solver {
     pub encoding: Encoding,
@@ -48,8 +48,8 @@ impl Solver {
     }
 
     /// Asks that later points differ from `point` in some inequality.
-    pub fn forbid_case_of(&mut self, mut point: Vec<IBig>) {
-        let values = (0..).step_by(2).zip(self.encoding.evaluate(&mut point)).zip(&self.encoding.propositions);
+    pub fn forbid_case_of(&mut self, point: &[IBig]) {
+        let values = (0..).step_by(2).zip(self.encoding.evaluate(point)).zip(&self.encoding.propositions);
         let inequalities = values.filter(|(_, each)| matches!(each, Proposition::Inequality(_)));
         let changes = inequalities.map(|((literal, value), _)| literal + Literal::from(value)).collect();
         let differs = self.encoding.circuit.gates.or(changes);
@@ -70,7 +70,10 @@ impl Solver {
             let guess = simplex.numerators().iter().map(|entry| entry.div_euclid(simplex.denominator())).collect();
             match System::new(&self.encoding, &self.free).solve(&self.learner.trail, &roots, guess, pulse)? {
                 Ok(point) => return Ok(Some(point)),
-                Err(lemma) => self.learner.add_lemma(lemma)?,
+                Err(lemma) => {
+                    let wider = System::new(&self.encoding, &self.free).wider(&lemma, &self.learner.trail, pulse);
+                    self.learner.add_lemma(unless_stopped(wider)?.ok().flatten().unwrap_or(lemma))?;
+                }
             }
         }
         Ok(None)
@@ -91,8 +94,7 @@ impl Solver {
             if let Proposition::Inequality(inequality) = each {
                 self.learner.must_decide(2 * number as Literal);
                 threshold = inequality.terms().all(|(variable, _)| self.free.contains_key(&variable)).then(|| {
-                    let bound = -&inequality.constant;
-                    (self.learner.theory.simplex.row(inequality.substitute(&self.free).plus(bound.clone())), bound)
+                    (self.learner.theory.simplex.row(form_of(inequality).substitute(&self.free)), -&inequality.constant)
                 });
             }
             self.learner.theory.thresholds.push(threshold);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use dashu_int::IBig;
 use fastrand::Rng;
 use itertools::Itertools;
+use nimstrata_check::Proof;
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::{Formula, Linear, Test};
 use nimstrata_core::game::{Convention, Game, Kind, WrittenMove, WrittenRules};
@@ -164,6 +165,11 @@ pub fn known_games() -> Vec<Case> {
     let chomp = ["k | 1 <= k < a and b <= k | a = k", "k | 1 <= k < a and b > k | a = k, b = k", "k | k < b | b = k"];
     let delete = ["k | k < a | a = k, b = a - 1 - k", "k | k < b | a = k, b = b - 1 - k"];
     let multiples = ["k | k >= 1 | a = a - 5 k", "k | k >= 1 | a = a - k, b = b - 7 k"];
+    let slanted = [
+        "k | k odd | a = a - k",
+        "k | k >= 1 and k even | b = b - k",
+        "kl | 1 <= l <= k < 5 + 2 l or 1 <= k <= l < 5 + 2 k | a = a - k, b = b - l",
+    ];
     let take = ["k | 1 <= k <= 1000000 | a = a - k"];
     vec![
         normal("ab", "a >= b and a >= 1", &chomp, "a = b + 1"),
@@ -179,6 +185,7 @@ pub fn known_games() -> Vec<Case> {
             "0 <= 3 a - 2 b + 4 and 3 a - 2 b <= 3 and (a even and 3 a <= 2 b or a odd and 3 a - 3 <= 2 b) and (a odd and 2 b <= 3 a + 1 or a even)",
         ),
         normal("ab", "true", &["k | k >= 1 and a - k >= b + k | a = a - k, b = b + k"], "a <= b + 1"),
+        normal("ab", "true", &slanted, "8 a = b - 1 or (a even and b = 0) or (a odd and 8 a = b)"),
         slow_nim(4, 3),
     ]
 }
@@ -188,4 +195,17 @@ fn known_games_are_proved() {
     for case in known_games() {
         case.theorem();
     }
+}
+
+#[test]
+fn a_long_period_takes_lemmas_in_proportion_to_its_length() {
+    let (amounts, period, mut is_p) = ([7, 19, 26], 301, Vec::<bool>::new());
+    for heap in 0..period {
+        is_p.push(amounts.iter().all(|&taken| taken > heap || !is_p[heap - taken]));
+    }
+    let region = is_p.iter().positions(|&is_p| is_p).map(|heap| format!("a = {heap} mod {period}")).join(" or ");
+    let case = written("a", "true", &["k | k = 7 or k = 19 or k = 26 | a = a - k"], Convention::Normal, &region);
+    case.theorem();
+    let Proof::Clauses { clauses, .. } = &case.certificate().proofs[0] else { panic!("not by clauses") };
+    assert!(clauses.len() < 10 * period, "{}", clauses.len());
 }

@@ -8,6 +8,7 @@ use std::convert::Infallible;
 
 use dashu_int::IBig;
 use dashu_int::ops::{DivEuclid, ExtendedGcd, Gcd};
+use itertools::Itertools;
 use nimstrata_check::Quotient;
 use nimstrata_check::obligation::Image;
 use nimstrata_core::formula::Linear;
@@ -35,11 +36,22 @@ impl Amounts {
         large_modulus: u64,
     ) -> Result<Self, Undecided> {
         let mut this = Self { variables, ..Self::default() };
-        let Some(last) = (variables..example.len()).next_back() else { return Ok(this) };
-        facts.inequalities.extend((variables..=last).map(Linear::variable));
-        let equations: Vec<_> = (variables..last).map(|amount| eliminate(&mut facts, amount, &mut example)).collect();
-        let mut amounts = Image::from([(last, this.least_solution(&facts, &example, large_modulus)?)]);
-        for (amount, equation) in (variables..last).zip(equations).rev() {
+        let (mut left, mut equations, mut amounts) =
+            (Vec::from_iter(variables..example.len()), Vec::new(), Image::new());
+        facts.inequalities.extend(left.iter().copied().map(Linear::variable));
+        // An amount that an equation gives without a division costs no generality, so such amounts go first.
+        while let Some(place) = left.iter().position_min_by_key(|&amount| {
+            let (bound, is_equation) = tightest(&facts, amount, &example, &IBig::ONE);
+            (!is_equation, bound.coefficient(amount), stride(&facts, amount))
+        }) {
+            let amount = left.remove(place);
+            if left.is_empty() {
+                amounts.insert(amount, this.least_solution(&facts, amount, &example, large_modulus)?);
+            } else {
+                equations.push((amount, eliminate(&mut facts, amount, &mut example)));
+            }
+        }
+        for (amount, equation) in equations.into_iter().rev() {
             let (factor, multiple) = solved_for(amount, &equation);
             amounts.insert(amount, this.floor(multiple.substitute(&amounts), &factor)?);
         }
@@ -62,9 +74,14 @@ impl Amounts {
         values
     }
 
-    /// The least value that `facts` leave for the last entry of `point`. They speak of no other amount.
-    fn least_solution(&mut self, facts: &Conjunction, point: &[IBig], large_modulus: u64) -> Result<Linear, Undecided> {
-        let amount = point.len() - 1;
+    /// The least value that `facts` leave for `amount`, at points like `point`. They speak of no other amount.
+    fn least_solution(
+        &mut self,
+        facts: &Conjunction,
+        amount: usize,
+        point: &[IBig],
+        large_modulus: u64,
+    ) -> Result<Linear, Undecided> {
         let (bound, is_equation) = tightest(facts, amount, point, &IBig::ONE);
         let (factor, multiple) = solved_for(amount, bound);
         if is_equation {
