@@ -14,22 +14,22 @@ fn desk_with(head: &str, moves: &[(&str, &str)]) -> Desk {
 #[test]
 fn a_period_may_be_long() {
     let desk = desk_with("variables = ['x']", &[("1 <= k <= 150", "x = 'x - k'")]);
-    desk.expect(0, "discover game.toml --out normal").says("all proved").says("x = 0 mod 151");
-    desk.expect(0, "discover game.toml --misere --out misere").says("all proved").says("x = 1 mod 151");
+    desk.expect(0, "discover game.toml --out normal").says("Proved: every position").says("x = 0 mod 151");
+    desk.expect(0, "discover game.toml --misere --out misere").says("Proved: every position").says("x = 1 mod 151");
 }
 
 #[test]
 fn a_form_may_be_periodic() {
     let moves = [("1 <= k <= 12", "x = 'x - k'"), ("1 <= k <= 12", "y = 'y - k'")];
     let desk = desk_with("variables = ['x', 'y']", &moves);
-    desk.expect(0, "discover game.toml --out run").says("all proved").says("x - y = 0 mod 13");
+    desk.expect(0, "discover game.toml --out run").says("Proved: every position").says("x - y = 0 mod 13");
 }
 
 #[test]
 fn a_bounded_variable_makes_cases() {
     let moves = [("k >= 1", "x = 'x - k'"), ("k >= 1", "y = 'y - k'"), ("k >= 1", "x = 'x - k', y = 'y - k'")];
     let desk = desk_with("variables = ['x', 'y']\ndomain = 'y <= 3'", &moves);
-    desk.expect(0, "discover game.toml --out run").says("all proved");
+    desk.expect(0, "discover game.toml --out run").says("Proved: every position");
     desk.expect(0, "prove game.toml --claim 'x + y = 0 or x + y = 3 and x >= 1 and y >= 1 or x = 5 and y = 3'");
 }
 
