@@ -153,5 +153,5 @@ pub fn form_of(sum: &Linear) -> Linear {
 }
 
 pub fn is_true(values: &[bool], literal: Literal) -> bool {
-    values[proposition(literal)] == (literal % 2 == 0)
+    values[proposition(literal)] == literal.is_multiple_of(2)
 }

@@ -109,7 +109,7 @@ impl<'a> System<'a> {
             }
         }
         let fact = inequality.substitute(&self.names);
-        self.simplex.assume(if literal % 2 == 0 { fact } else { fact.negation() }, literal as usize)
+        self.simplex.assume(if literal.is_multiple_of(2) { fact } else { fact.negation() }, literal as usize)
     }
 }
 

@@ -23,7 +23,7 @@ use witnesses::Cover;
 /// What is known of one obligation before the witnesses of all are.
 enum Part {
     Answered(Answer),
-    Covered(Aim, Cover),
+    Covered(Aim, Box<Cover>),
 }
 
 /// Adds witnesses to `certificate`, and answers each obligation of the step.
@@ -48,9 +48,9 @@ pub fn answers(
         let pulse = &mut Pulse::searching(budget);
         let mut answer = match part? {
             Part::Answered(answer) => answer,
-            Part::Covered(Aim::Winning, Cover { draft, .. }) => {
+            Part::Covered(Aim::Winning, cover) => {
                 budget.check()?;
-                Answer::Empty(draft.finish(&turn.wrongly_n(quotients, witnesses)?, quotients, pulse)?)
+                Answer::Empty(cover.draft.finish(&turn.wrongly_n(quotients, witnesses)?, quotients, pulse)?)
             }
             Part::Covered(Aim::Legal, _) => {
                 let obligation = &turn.wrongly_p(quotients, witnesses)?;
@@ -81,7 +81,7 @@ fn part(turn: &Turn, is_p: bool, sizes: &[u64], pulse: &mut Pulse) -> Result<Par
     }
     let aim = if is_p { Aim::Legal } else { Aim::Winning };
     Ok(match witnesses::cover(turn, aim, &obligation, sizes, pulse)? {
-        Ok(cover) => Part::Covered(aim, cover),
+        Ok(cover) => Part::Covered(aim, Box::new(cover)),
         Err(points) => Part::Answered(Answer::Points(points)),
     })
 }
