@@ -21,7 +21,7 @@ fn a_forged_reduction_is_never_shown() {
     for keeps_certificates in [true, false] {
         let desk = Desk::new();
         desk.expect(0, DISCOVER);
-        desk.edit("run/journal", |text| forged(&text, r#""from":[4],"to":[2]"#, r#""from":[4],"to":[1]"#));
+        desk.edit("run/journal", |text| forged(text, r#""from":[4],"to":[2]"#, r#""from":[4],"to":[1]"#));
         if !keeps_certificates {
             std::fs::remove_file(desk.path(REDUCTIONS)).unwrap();
         }
