@@ -60,6 +60,10 @@ impl Circuit {
         region: &Formula,
         pulse: &mut Pulse,
     ) -> Result<Literal, Rejection> {
+        pulse.tick(16)?;
+        if self.gates.propositions > MOST_PROPOSITIONS {
+            return Err(Rejection::TooLarge);
+        }
         let mut each = |parts: &[Condition]| -> Result<Vec<_>, _> {
             parts.iter().map(|part| self.condition(part, region, pulse)).collect()
         };

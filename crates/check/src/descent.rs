@@ -9,8 +9,10 @@ use super::obligation::Condition::{All, Any, NonNegative};
 use super::obligation::Obligation;
 use super::vector_step::{Play, in_domain, most_parameters};
 
-/// The most measures in a ranking, and the most forms in a measure.
+/// The obligation nests once for each measure.
 const MOST_MEASURES: usize = 256;
+/// For each move, it compares each form of a measure with each other.
+const MOST_COMPARISONS: usize = 1 << 20;
 
 /// Whether every move plainly lowers the total under `weights`. With a token, all other entries weigh 1.
 pub fn lowers_weights(rules: &VectorRules, weights: &[u64]) -> bool {
@@ -36,7 +38,8 @@ pub fn failure_to_descend(rules: &VectorRules, ranking: &[Vec<Linear>]) -> Resul
     if !ranking.iter().flatten().all(|form| form.is_over(naturals)) {
         return Err(Rejection::UnknownVariable);
     }
-    if ranking.len() > MOST_MEASURES || ranking.iter().any(|forms| forms.len() > MOST_MEASURES) {
+    let pairs = ranking.iter().map(|forms| forms.len().saturating_pow(2)).fold(ranking.len(), usize::saturating_add);
+    if ranking.len() > MOST_MEASURES || pairs.saturating_mul(rules.moves.len()) > MOST_COMPARISONS {
         return Err(Rejection::TooLarge);
     }
     let fails = |rule: &Rule| {

@@ -71,6 +71,9 @@ fn a_run_that_says_more_than_its_certificates_is_not_proved() {
     for (run, change, cause) in [
         (BEANS, (ALL, "n1 + n3 odd", "n1 + n3 even"), "no certificate proves it"),
         (BEANS, (ALL, "\nend", "\nend or n1 = 99"), "no certificate proves it"),
+        (BEANS, (ALL, "\nend", "\nend # note\r or n1 = 99"), "carriage return"),
+        (BEANS, (ALL, "P when:\n", "P when:\nlet \u{43f}1 = n1;\n"), "`\\u{43f}1` cannot be a new name"),
+        (BEANS, (ALL, "P when:\n", "P when:\nlet NOT = n1;\n"), "cannot be a new name"),
         (BEANS, (ALL, "P when:", "N when:"), "not as nimstrata writes it"),
         (BEANS, (ALL, "game: beans", "game: kayles"), "where the run has"),
         (BEANS, (ALL, "misère", "normal"), "where the run has"),
@@ -106,4 +109,26 @@ fn rules_are_read_whole_or_not_at_all() {
 fn comments_and_line_endings_change_nothing() {
     let changes = [(ALL, "format", "\u{feff}# Mine.\r\nformat"), (ALL, "odd\n", "odd # or so\r\n")];
     assert_eq!(check_changed(BEANS, &changes), check(&repository(BEANS)));
+}
+
+#[test]
+fn only_a_run_about_all_heaps_counts_them_by_class() {
+    let (run, legend) = ("regions/0.123-all", "plus any multiple of 5");
+    assert!(check(&repository(run)).1.contains(legend));
+    let region = std::fs::read_to_string(repository(run).join(ALL)).unwrap();
+    let periodic = region.lines().find(|line| line.starts_with("periodic")).unwrap();
+    let heaps = region.matches('*').count();
+    let (listed, header) = (format!("\"1..{heaps}\"\nmoduli = {:?}", vec![2; heaps]), format!("family: 1..{heaps}\n"));
+    let changes = [("run.toml", "\"1..\"", &*listed), (ALL, "family: 1..\n", &header), (ALL, periodic, "")];
+    let (status, text) = check_changed(run, &changes);
+    assert!(status == 0 && !text.contains(legend), "{text}");
+}
+
+#[test]
+fn what_a_file_holds_cannot_move_the_cursor() {
+    let (status, text) = check_changed(
+        BEANS,
+        &[(ALL, "n1 + n3 odd", "\u{1b}[2K"), ("run.toml", "version = 1\nname", "# \u{202e}\nversion = 1\nname")],
+    );
+    assert!(status == 1 && text.chars().all(|sign| matches!(sign, '\n' | ' '..='~')), "{text:?}");
 }

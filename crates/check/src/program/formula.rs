@@ -57,10 +57,11 @@ impl<'a> Parser<'a> {
     }
 
     fn unused(&self, name: &'a str) -> Fallible<&'a str> {
-        let keywords = "let and or not true false even odd mod cases when then else end";
+        let keywords = "let and or not true false even odd mod cases when if then else otherwise end is";
         let is_taken = self.sums.contains_key(name) || self.conditions.contains_key(name);
-        let is_name = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if is_name && !is_taken && !keywords.split(' ').contains(&name) {
+        let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '_');
+        if is_name && !is_taken && !keywords.split(' ').any(|word| word.eq_ignore_ascii_case(name)) {
             return Ok(name);
         }
         Err(format!("`{}` cannot be a new name", name.escape_debug()).into())

@@ -8,6 +8,9 @@ use crate::Fallible;
 use crate::formula::parse_formula;
 use crate::game::parse_game;
 
+/// The one subfamily whose residues are the letters a, l and l.
+const SPELT_LIKE_ALL: &str = "(all)";
+
 /// What the region files of a run must be about.
 pub struct Subject {
     pub game: Game,
@@ -18,6 +21,10 @@ pub struct Subject {
 
 /// What a region file says, and the text of its formula without comments.
 pub fn parse_region(text: &str, Subject { game, family, periodic, split }: &Subject) -> Fallible<(Claim, String)> {
+    // Some readers end a comment at a lone carriage return, and others do not.
+    if text.lines().any(|line| line.contains('\r')) {
+        return Err("it has a carriage return within a line".into());
+    }
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
     let header = lines.by_ref().take_while(|&line| line != "P when:").collect_vec();
     let body =
@@ -68,10 +75,10 @@ pub fn parse_pattern(bits: &str, split: &Split) -> Option<Pattern> {
     if bits == "all" {
         return Some(split.whole());
     }
-    let mut signs = bits.chars();
+    let mut signs = if bits == SPELT_LIKE_ALL { "all" } else { bits }.chars();
     let residue = |&modulus: &u8| match if modulus > 1 { signs.next()? } else { '*' } {
         '*' | '_' => Some(None),
-        digit => Some(Some(digit.to_digit(36)? as u8)),
+        digit => Some(Some(digit.to_digit(36).filter(|_| !digit.is_ascii_uppercase())? as u8)),
     };
     let pattern = Pattern { residues: split.moduli.iter().map(residue).collect::<Option<_>>()? };
     (signs.next().is_none() && split.has(&pattern)).then_some(pattern)
@@ -83,7 +90,11 @@ pub fn show_pattern(pattern: &Pattern, split: &Split) -> String {
     let bits: String = shown
         .map(|(residue, _)| residue.and_then(|residue| char::from_digit(residue.into(), 36)).unwrap_or('*'))
         .collect();
-    if *pattern == split.whole() { "all".to_owned() } else { bits }
+    match bits.as_str() {
+        _ if *pattern == split.whole() => "all".to_owned(),
+        "all" => SPELT_LIKE_ALL.to_owned(),
+        _ => bits,
+    }
 }
 
 /// Some subfamilies of `whole` that are in none of `parts`, if there are any.

@@ -11,9 +11,10 @@ use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Game, Pattern, Split};
 use serde::Deserialize;
 
+use crate::Fallible;
 use crate::game::{parse_family, parse_game};
 use crate::region::{Subject, gap, overlap, parse_pattern, parse_region, show_pattern};
-use crate::{Fallible, statement};
+use crate::statement::{self, quoted};
 
 const NEWEST_VERSION: u32 = 1;
 /// The most that a certificate may unpack to.
@@ -48,11 +49,12 @@ impl Run {
         })
     }
 
-    /// Writes the rules, and each statement once it is accepted. It succeeds only if every position is described.
+    /// Writes the rules, and each statement once it is accepted. It succeeds only if every position is described, and
+    /// no certificate is refused.
     pub fn check(&self, out: &mut impl Write) -> Fallible<()> {
         let (budget, certificates) = (&Budget::unlimited(), self.root.join("certificates"));
         let rules = self.manifest.game.as_deref().unwrap_or_default();
-        writeln!(out, "Rules:\n{}\n{}\n", indented(rules), statement::reading(&self.game))?;
+        writeln!(out, "Rules:\n{}\n{}\n", quoted(rules), statement::reading(&self.game))?;
         let theorem = within(&certificates.join("theorem.json.gz"), |path| {
             Ok(check(&self.game, &Certificate::from_text(&unpack(path)?)?, budget)?)
         })?;
@@ -65,7 +67,12 @@ impl Run {
                 let (claim, formula) = parse_region(&fs::read_to_string(path)?, &subject)?;
                 follows(&claim, &theorem, &corollaries).map(|()| (claim, formula))
             })?;
-            writeln!(out, "\nIn {}, a position is P exactly when\n{}", scope(&claim, &subject), indented(&formula))?;
+            writeln!(
+                out,
+                "\nIn {}, a position is P exactly when\n{}",
+                statement::scope(&claim, &subject),
+                quoted(&formula)
+            )?;
             described.extend(claim.patterns);
         }
         if let Some(missing) = gap(&subject.split.whole(), &described.iter().collect_vec(), &subject.split) {
@@ -127,17 +134,6 @@ fn follows(claim: &Claim, theorem: &Theorem, corollaries: &[(PathBuf, String)]) 
     }
 }
 
-fn scope(claim: &Claim, subject: &Subject) -> String {
-    let family = if subject.periodic.is_some() { "1..".to_owned() } else { subject.family.to_string() };
-    if claim.patterns.contains(&claim.split.whole()) {
-        return format!("the family {family}");
-    }
-    let names = subject.game.variables(&claim.family).into_iter().zip(&claim.split.moduli);
-    let residues = names.filter(|&(_, &modulus)| modulus > 1).map(|(name, modulus)| format!("{name} mod {modulus}"));
-    let patterns = claim.patterns.iter().map(|pattern| show_pattern(pattern, &claim.split)).join(" or ");
-    format!("the family {family}, where ({}) reads {patterns}", { residues }.join(", "))
-}
-
 /// The files in `folder` whose names have this start and end, each with what lies between.
 fn files(folder: &Path, start: &str, end: &str) -> Fallible<Vec<(PathBuf, String)>> {
     let paths: Vec<_> = within(folder, |folder| Ok(folder.read_dir()?.map_ok(|entry| entry.path()).try_collect()?))?;
@@ -155,9 +151,4 @@ fn unpack(path: &Path) -> io::Result<String> {
 /// Names `path` in the error of `step`.
 fn within<T>(path: &Path, step: impl FnOnce(&Path) -> Fallible<T>) -> Fallible<T> {
     step(path).map_err(|cause| format!("{}: {cause}", path.display()).into())
-}
-
-/// A file's text cannot pass for this program's own, or move the cursor.
-fn indented(text: &str) -> String {
-    text.lines().map(|line| format!("    {}", line.replace(char::is_control, " "))).join("\n")
 }

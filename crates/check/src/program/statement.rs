@@ -1,9 +1,11 @@
 //! Puts what was checked into words.
 
 use itertools::Itertools;
-use nimstrata_check::{Reduction, Theorem, WinningMoves};
+use nimstrata_check::{Claim, Reduction, Theorem, WinningMoves};
 use nimstrata_core::formula::{Formula, Linear, Node, NodeId, Test};
 use nimstrata_core::game::{Convention, Game, HeapRules, Kind, Periodic, Rules};
+
+use crate::region::{Subject, show_pattern};
 
 /// The most nodes of a condition that are printed. A formula that shares nodes can be far longer as a tree.
 const MOST_NODES: usize = 1000;
@@ -37,12 +39,38 @@ pub fn reading(game: &Game) -> String {
 
 /// The positions that `theorem` is about.
 pub fn extent(theorem: &Theorem) -> String {
-    match theorem.periodic() {
-        Some(Periodic { start, period }) => format!(
-            "all heap sizes, where each nK from n{start} on counts the heaps of sizes K, K + {period}, and so on"
-        ),
-        None => format!("the family {}", theorem.family()),
+    if theorem.periodic().is_some() { "all heap sizes".to_owned() } else { format!("the family {}", theorem.family()) }
+}
+
+/// The positions that a claim about `subject` describes, and what its variables count if that is unusual.
+pub fn scope(claim: &Claim, subject: &Subject) -> String {
+    let family = match subject.periodic {
+        Some(Periodic { start, period }) => {
+            format!(
+                "the family 1.., with each nK from n{start} on counting the heaps of size K plus any multiple of {period}"
+            )
+        }
+        None => format!("the family {}", subject.family),
+    };
+    if claim.patterns.contains(&claim.split.whole()) {
+        return family;
     }
+    let names = subject.game.variables(&claim.family).into_iter().zip(&claim.split.moduli);
+    let residues = names.filter(|&(_, &modulus)| modulus > 1).map(|(name, modulus)| format!("{name} mod {modulus}"));
+    let patterns = claim.patterns.iter().map(|pattern| show_pattern(pattern, &claim.split)).join(" or ");
+    format!("{family}, where ({}) reads {patterns}", { residues }.join(", "))
+}
+
+/// `text` in printable ASCII, so that what a file holds cannot move the cursor, hide, or pass for another letter.
+pub fn plain(text: &str) -> String {
+    text.chars()
+        .map(|sign| if matches!(sign, ' '..='~') { sign.to_string() } else { sign.escape_default().to_string() })
+        .collect()
+}
+
+/// Lines from a file, set off so that they cannot pass for this program's own.
+pub fn quoted(text: &str) -> String {
+    text.lines().map(|line| format!("    {}", plain(line))).join("\n")
 }
 
 pub fn reduction(Reduction { from, to, beside }: &Reduction) -> String {

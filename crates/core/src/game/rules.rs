@@ -75,7 +75,9 @@ impl Kind {
                 Move::AnyFrom(chosen) => chosen.is_sorted_by(|a, b| a < b) && chosen.iter().all(|heap| heap < heaps),
                 Move::Edge { .. } => false,
             }),
-            Self::Graph(graph) => graph.edges.iter().all(|&(from, to)| from.max(to) < graph.vertices),
+            Self::Graph(graph) => {
+                graph.vertices > 0 && graph.edges.iter().all(|&(from, to)| from.max(to) < graph.vertices)
+            }
             Self::Written(rules) => {
                 [&rules.domain, &rules.terminal].iter().all(|formula| formula.is_over(rules.variables.len()))
                     && rules.moves.iter().all(|each| rules.lowered(each).is_some())

@@ -83,6 +83,11 @@ where
         let split = pattern.residues.iter().zip(&self.moduli).filter(|&(_, &modulus)| modulus > 1);
         let digit = |residue: u8| char::from_digit(residue.into(), 36).unwrap_or('?');
         let bits: String = split.map(|(residue, _)| residue.map_or('*', digit)).collect();
-        if bits.is_empty() { WHOLE.to_owned() } else { bits }
+        match bits.as_str() {
+            "" => WHOLE.to_owned(),
+            // Three residues can spell the word for the whole.
+            WHOLE => format!("({bits})"),
+            _ => bits,
+        }
     }
 }

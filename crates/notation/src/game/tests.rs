@@ -169,3 +169,9 @@ fn damaged_notation_is_refused_or_read_back() {
         }
     }
 }
+
+#[test]
+fn the_subfamily_that_spells_all_is_not_the_whole() {
+    let (split, pattern) = (Split { moduli: vec![22; 3] }, Pattern { residues: vec![Some(10), Some(21), Some(21)] });
+    assert_eq!(split.parse_bits(&split.show_bits(&pattern)), Ok(pattern));
+}
