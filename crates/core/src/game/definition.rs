@@ -165,7 +165,11 @@ impl Game {
     pub fn created_outside(&self, family: &Family) -> Vec<u32> {
         let is_outside = |member: &u32| family.index_of(*member).is_none();
         let created: Vec<u32> = match &self.kind {
-            Kind::Heap(rules) => family.members().iter().flat_map(|&heap| rules.options(heap).concat()).collect(),
+            // A heap leaves only smaller ones, so it creates none if the family has them all.
+            Kind::Heap(rules) => ((1..).zip(family.members()))
+                .filter(|&(rank, &heap)| heap > rank)
+                .flat_map(|(_, &heap)| rules.options(heap).concat())
+                .collect(),
             Kind::Vector { moves, .. } => (moves.iter().filter_map(Move::vector))
                 .filter(|vector| (1..).zip(*vector).all(|(heap, &taken)| taken <= 0 || !is_outside(&heap)))
                 .flat_map(|vector| (1..).zip(vector).filter(|&(_, &taken)| taken < 0).map(|(heap, _)| heap))
