@@ -1,6 +1,6 @@
 //! Carrying positions and formulas from one family to another.
 
-use super::{Family, Game, Kind, Move};
+use super::{Family, Game};
 use crate::formula::{Form, Formula};
 
 impl Game {
@@ -27,26 +27,4 @@ impl Game {
             None => Some(index),
         }
     }
-}
-
-impl Game {
-    /// The moves on positions of `closed`, which must be its own closure.
-    pub fn moves(&self, closed: &Family) -> Vec<Move> {
-        let members = closed.members();
-        match &self.kind {
-            Kind::Heap(rules) => (members.iter())
-                .flat_map(|&heap| rules.options(heap).into_iter().map(move |left| heap_move(members, heap, &left)))
-                .collect(),
-            Kind::Vector { moves, .. } => moves.iter().filter_map(|each| each.within(closed)).collect(),
-            Kind::Written(_) => Vec::new(),
-            Kind::Graph(graph) => (members.iter().map(|&edge| graph.edges[edge as usize - 1]).zip(1..))
-                .flat_map(|((a, b), weight)| [(a, b), (b, a)].map(|(from, to)| Move::Edge { from, to, weight }))
-                .collect(),
-        }
-    }
-}
-
-fn heap_move(sizes: &[u32], heap: u32, left: &[u32]) -> Move {
-    let taken = |size: u32| i64::from(size == heap) - left.iter().filter(|&&part| part == size).count() as i64;
-    Move::Subtract(sizes.iter().map(|&size| taken(size)).collect())
 }

@@ -141,7 +141,7 @@ impl Move {
     }
 
     /// This move of a vector game on the heaps in `closed`, unless it needs another heap.
-    pub(super) fn within(&self, closed: &Family) -> Option<Self> {
+    fn within(&self, closed: &Family) -> Option<Self> {
         let restrict = |vector: &[i64]| {
             let possible = (1..).zip(vector).all(|(heap, &entry)| entry == 0 || closed.index_of(heap).is_some());
             possible.then(|| closed.members().iter().map(|&heap| vector[heap as usize - 1]).collect())
