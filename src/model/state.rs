@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use itertools::Itertools;
-use nimstrata_check::{Checked, Claim, Corollary, Strategy, Theorem, WinningMoves};
+use nimstrata_check::{Checked, Claim, Corollary, StrategyProof, Theorem, WinningMoves};
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, Pattern};
 
@@ -29,7 +29,7 @@ pub enum Update {
     /// All the reductions that are proved from the theorem, each with its certificate.
     Reductions(Arc<[ProvedReduction]>),
     /// A winning strategy that follows from the theorem, with its certificate.
-    Strategy(Arc<Checked<WinningMoves>>, Arc<Strategy>),
+    Strategy(Arc<Checked<WinningMoves>>, Arc<StrategyProof>),
     /// How far the search for a proof has got.
     Progress(ProofProgress),
     /// A shard has finished its share.

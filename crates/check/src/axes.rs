@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use nimstrata_core::formula::Linear;
 
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
-use super::rejection::Pulse;
+use super::rejection::Poller;
 use super::{Axis, Rejection};
 
 /// Diagrams are walked by recursion, one call for each axis.
@@ -59,7 +59,7 @@ pub struct Axes {
 }
 
 impl Axes {
-    pub fn new(obligation: &Obligation, axes: &[Axis], pulse: &mut Pulse) -> Result<Self, Rejection> {
+    pub fn new(obligation: &Obligation, axes: &[Axis], poller: &mut Poller) -> Result<Self, Rejection> {
         if axes.len() > MOST_AXES {
             return Err(Rejection::TooLarge);
         }
@@ -75,7 +75,7 @@ impl Axes {
         for atom in obligation.region.atoms() {
             let Meaning::Bounds(bounds) = meaning((&atom.form).into(), atom.test) else { continue };
             for inequality in bounds {
-                pulse.tick(16 * inequality.terms().len())?;
+                poller.tick(16 * inequality.terms().len())?;
                 let Threshold { sum, bound, .. } = this.threshold(inequality)?;
                 let first = if sum.as_variable().is_some() { bound } else { 1 };
                 sum.terms().for_each(|(level, _)| thresholds[level].extend(first..=bound));
@@ -84,7 +84,7 @@ impl Axes {
         let mut cuts = thresholds.clone();
         let mut conditions = vec![&obligation.condition];
         while let Some(condition) = conditions.pop() {
-            pulse.tick(axes.len())?;
+            poller.tick(axes.len())?;
             match condition {
                 Condition::All(parts) | Condition::Any(parts) => conditions.extend(parts),
                 Condition::NonNegative(inequality) if inequality.is_constant() => {}
@@ -95,7 +95,7 @@ impl Axes {
                 Condition::Holds(..) => return Err(Rejection::BadAxes),
                 Condition::Region(image, _) => {
                     for (level, shift) in this.shifts(image)?.into_iter().enumerate().filter(|&(_, by)| by != 0) {
-                        pulse.tick(thresholds[level].len())?;
+                        poller.tick(thresholds[level].len())?;
                         cuts[level].extend(thresholds[level].iter().map(|bound| bound - shift));
                     }
                 }

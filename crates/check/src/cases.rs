@@ -9,27 +9,27 @@ use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Node;
 use rayon::prelude::*;
 
-use super::balances::Balances;
 use super::gates::{Gates, Literal, MOST_PROPOSITIONS, TRUE};
+use super::identities::Identities;
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
 use super::propagator::Propagator;
-use super::rejection::Pulse;
-use super::scales::{Reading, Scales, Shift};
-use super::{Case, Rejection, Scale};
+use super::rejection::Poller;
+use super::tracked_forms::{Reading, Shift, TrackedForms};
+use super::{Case, Rejection, TrackedForm};
 
 pub fn check(
     obligation: &Obligation,
-    (scales, parities): (&[Scale], &[Vec<usize>]),
+    (scales, parities): (&[TrackedForm], &[Vec<usize>]),
     cases: &[Case],
     budget: &Budget,
 ) -> Result<(), Rejection> {
     if obligation.variables != obligation.naturals {
-        return Err(Rejection::BadScales);
+        return Err(Rejection::BadTrackedForms);
     }
-    let scales = Scales::new(obligation.naturals, scales, parities)?;
-    let (pulse, mut known) = (&mut Pulse::new(budget), Propagator::default());
-    let mut common = Common::new(obligation, &scales, pulse)?;
-    known.take(&mut common.gates, pulse)?;
+    let scales = TrackedForms::new(obligation.naturals, scales, parities)?;
+    let (poller, mut known) = (&mut Poller::new(budget), Propagator::default());
+    let mut common = Common::new(obligation, &scales, poller)?;
+    known.take(&mut common.gates, poller)?;
     let refute = |case, closed| common.refute(case, closed, known.clone(), budget);
     let (last, others) = cases.split_last().filter(|(last, _)| last.assumed.is_empty()).ok_or(Rejection::OpenCase)?;
     // The gates that a case opens are its own, so an assumption may name only the common propositions.
@@ -42,7 +42,7 @@ pub fn check(
 /// The obligation, with one proposition in the place of the region at each image.
 pub struct Common<'a> {
     pub obligation: &'a Obligation,
-    pub scales: &'a Scales,
+    pub scales: &'a TrackedForms,
     /// For each node of the region that is an atom, the statements whose conjunction it is.
     readings: Vec<Vec<Reading>>,
     /// Each image, with the literal that says that it is in the region.
@@ -60,10 +60,10 @@ pub struct Remainder {
 }
 
 impl<'a> Common<'a> {
-    pub fn new(obligation: &'a Obligation, scales: &'a Scales, pulse: &mut Pulse) -> Result<Self, Rejection> {
+    pub fn new(obligation: &'a Obligation, scales: &'a TrackedForms, poller: &mut Poller) -> Result<Self, Rejection> {
         let mut readings = Vec::new();
         for node in obligation.region.nodes() {
-            pulse.tick(64)?;
+            poller.tick(64)?;
             readings.push(match node {
                 Node::Atom(atom) => scales.read(meaning((&atom.form).into(), atom.test))?,
                 _ => Vec::new(),
@@ -71,16 +71,16 @@ impl<'a> Common<'a> {
         }
         let (gates, numbers) = (Gates::after(scales.propositions), HashMap::new());
         let mut this = Self { obligation, scales, readings, images: Vec::new(), numbers, gates };
-        this.gates.clauses.extend(scales.axioms(pulse)?);
-        let root = this.condition(&obligation.condition, pulse)?;
+        this.gates.clauses.extend(scales.axioms(poller)?);
+        let root = this.condition(&obligation.condition, poller)?;
         this.gates.clauses.push(vec![root]);
         Ok(this)
     }
 
-    pub fn condition(&mut self, condition: &'a Condition, pulse: &mut Pulse) -> Result<Literal, Rejection> {
-        pulse.tick(self.scales.sides())?;
+    pub fn condition(&mut self, condition: &'a Condition, poller: &mut Poller) -> Result<Literal, Rejection> {
+        poller.tick(self.scales.sides())?;
         let mut each = |parts: &'a [Condition]| -> Result<Vec<_>, _> {
-            parts.iter().map(|part| self.condition(part, pulse)).collect()
+            parts.iter().map(|part| self.condition(part, poller)).collect()
         };
         Ok(match condition {
             Condition::All(parts) => each(parts).map(|parts| self.gates.and(parts))?,
@@ -90,7 +90,7 @@ impl<'a> Common<'a> {
                 let readings = self.scales.read(Meaning::Bounds(vec![inequality.clone()]))?;
                 self.scales.literal(&readings[0], &self.scales.shift(&Image::new())?)?
             }
-            Condition::Holds(..) => return Err(Rejection::BadScales),
+            Condition::Holds(..) => return Err(Rejection::BadTrackedForms),
             Condition::Region(image, holds) => {
                 let number = *self.numbers.entry(image).or_insert(self.images.len());
                 if number == self.images.len() {
@@ -110,23 +110,23 @@ impl<'a> Common<'a> {
         budget: &Budget,
     ) -> Result<(), Rejection> {
         budget.check()?;
-        let (pulse, mut gates, mut balances) =
-            (&mut Pulse::new(budget), self.gates.clone(), Balances::new(self.scales));
-        case.assumed.iter().try_for_each(|&literal| known.add(vec![literal], pulse))?;
+        let (poller, mut gates, mut balances) =
+            (&mut Poller::new(budget), self.gates.clone(), Identities::new(self.scales));
+        case.assumed.iter().try_for_each(|&literal| known.add(vec![literal], poller))?;
         for &image in &case.opened {
             let (shift, _) = self.images.get(image).ok_or(Rejection::UnknownLiteral)?;
-            pulse.tick(self.readings.len())?;
+            poller.tick(self.readings.len())?;
             self.open(image, &self.remainder(shift, |literal| known.value(literal))?, &mut gates)?;
         }
         gates.clauses.extend(closed.iter().map(|case| case.assumed.iter().map(|literal| literal ^ 1).collect()));
-        known.take(&mut gates, pulse)?;
-        case.balances.iter().try_for_each(|combination| balances.add(combination, pulse))?;
-        known.weigh_with(balances, pulse)?;
+        known.take(&mut gates, poller)?;
+        case.balances.iter().try_for_each(|combination| balances.add(combination, poller))?;
+        known.weigh_with(balances, poller)?;
         known.follow(
             &case.clauses,
-            |literals, pulse| self.scales.facts(literals, pulse),
+            |literals, poller| self.scales.facts(literals, poller),
             self.obligation.naturals,
-            pulse,
+            poller,
         )
     }
 

@@ -9,7 +9,7 @@ use nimstrata_core::formula::{Formula, Linear, Node};
 
 use super::gates::{FALSE, Gates, Literal, MOST_PROPOSITIONS, TRUE};
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
-use super::rejection::Pulse;
+use super::rejection::Poller;
 use super::{Quotient, Rejection};
 
 pub struct Circuit {
@@ -29,13 +29,13 @@ impl Default for Circuit {
 }
 
 impl Circuit {
-    pub fn new(obligation: &Obligation, quotients: &[Quotient], pulse: &mut Pulse) -> Result<Self, Rejection> {
+    pub fn new(obligation: &Obligation, quotients: &[Quotient], poller: &mut Poller) -> Result<Self, Rejection> {
         let mut this = Self::default();
         for (variable, quotient) in (obligation.variables..).zip(quotients) {
-            pulse.tick(16)?;
+            poller.tick(16)?;
             this.define(variable, quotient)?;
         }
-        let root = this.condition(&obligation.condition, &obligation.region, pulse)?;
+        let root = this.condition(&obligation.condition, &obligation.region, poller)?;
         this.gates.clauses.push(vec![root]);
         for rising in this.thresholds.values() {
             let neighbours = rising.values().zip(rising.values().skip(1));
@@ -58,28 +58,28 @@ impl Circuit {
         &mut self,
         condition: &Condition,
         region: &Formula,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Literal, Rejection> {
-        pulse.tick(16)?;
+        poller.tick(16)?;
         if self.gates.propositions > MOST_PROPOSITIONS {
             return Err(Rejection::TooLarge);
         }
         let mut each = |parts: &[Condition]| -> Result<Vec<_>, _> {
-            parts.iter().map(|part| self.condition(part, region, pulse)).collect()
+            parts.iter().map(|part| self.condition(part, region, poller)).collect()
         };
         Ok(match condition {
             Condition::All(parts) => each(parts).map(|parts| self.gates.and(parts))?,
             Condition::Any(parts) => each(parts).map(|parts| self.gates.or(parts))?,
             Condition::NonNegative(inequality) => self.inequality(inequality.clone()),
-            Condition::Holds(formula, image, holds) => self.formula(formula, image, pulse)? ^ Literal::from(!holds),
-            Condition::Region(image, holds) => self.formula(region, image, pulse)? ^ Literal::from(!holds),
+            Condition::Holds(formula, image, holds) => self.formula(formula, image, poller)? ^ Literal::from(!holds),
+            Condition::Region(image, holds) => self.formula(region, image, poller)? ^ Literal::from(!holds),
         })
     }
 
-    fn formula(&mut self, formula: &Formula, image: &Image, pulse: &mut Pulse) -> Result<Literal, Rejection> {
+    fn formula(&mut self, formula: &Formula, image: &Image, poller: &mut Poller) -> Result<Literal, Rejection> {
         let mut built: Vec<Literal> = Vec::new();
         for node in formula.nodes() {
-            pulse.tick(16)?;
+            poller.tick(16)?;
             if self.gates.propositions > MOST_PROPOSITIONS {
                 return Err(Rejection::TooLarge);
             }

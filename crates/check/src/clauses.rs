@@ -6,7 +6,7 @@ use super::circuit::Circuit;
 use super::gates::Literal;
 use super::obligation::Obligation;
 use super::propagator::Propagator;
-use super::rejection::Pulse;
+use super::rejection::Poller;
 use super::{Clause, Quotient, Rejection};
 
 pub fn check(
@@ -15,14 +15,19 @@ pub fn check(
     clauses: &[Clause],
     budget: &Budget,
 ) -> Result<(), Rejection> {
-    let pulse = &mut Pulse::new(budget);
-    let Circuit { mut gates, inequalities, .. } = Circuit::new(obligation, quotients, pulse)?;
+    let poller = &mut Poller::new(budget);
+    let Circuit { mut gates, inequalities, .. } = Circuit::new(obligation, quotients, poller)?;
     let mut known = Propagator::default();
-    known.take(&mut gates, pulse)?;
-    let fact = |literal: Literal, pulse: &mut Pulse| {
+    known.take(&mut gates, poller)?;
+    let fact = |literal: Literal, poller: &mut Poller| {
         let inequality = inequalities.get(&(literal & !1)).ok_or(Rejection::UnknownLiteral)?;
-        pulse.tick(16 + inequality.terms().len())?;
+        poller.tick(16 + inequality.terms().len())?;
         Ok(if literal.is_multiple_of(2) { inequality.clone() } else { inequality.negation() })
     };
-    known.follow(clauses, |all, pulse| all.iter().map(|&each| fact(each, pulse)).collect(), obligation.naturals, pulse)
+    known.follow(
+        clauses,
+        |all, poller| all.iter().map(|&each| fact(each, poller)).collect(),
+        obligation.naturals,
+        poller,
+    )
 }

@@ -8,7 +8,7 @@ use super::heap_step::Merged;
 use super::obligation::Obligation;
 use super::theorem::{meets, meets_all};
 use super::vector_step::Turn;
-use super::{Choice, Corollary, Quotient, ReductionProof, Rejection, Strategy, Theorem};
+use super::{Choice, Corollary, Quotient, ReductionProof, Rejection, StrategyProof, Theorem};
 
 /// The statement that, in some subfamilies of a family that need not be closed, the P-positions are `formula`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,8 +133,12 @@ impl Theorem {
     }
 
     /// Checks a winning strategy for a game on a fixed number of variables.
-    pub fn check_strategy(&self, strategy: &Strategy, budget: &Budget) -> Result<Checked<WinningMoves>, Rejection> {
-        let Strategy { quotients, choices, proofs } = strategy;
+    pub fn check_strategy(
+        &self,
+        strategy: &StrategyProof,
+        budget: &Budget,
+    ) -> Result<Checked<WinningMoves>, Rejection> {
+        let StrategyProof { quotients, choices, proofs } = strategy;
         let Rules::Vector(rules) = self.game().rules(self.family()) else { return Err(Rejection::NotCovered) };
         let mut obligations = Vec::new();
         for turn in Turn::all(&rules, self.game().convention, self.formula()) {

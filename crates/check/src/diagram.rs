@@ -7,9 +7,9 @@ use nimstrata_core::formula::{Formula, Linear, Node};
 
 use super::axes::{Axes, Cell, MOST_CELLS, Threshold, WEIGHT_BITS, small};
 use super::obligation::{Condition, Image, Meaning, meaning};
-use super::rejection::Pulse;
+use super::rejection::Poller;
 use super::sets::{EMPTY, FULL, MOST_RESULTS, Set, Sets};
-use super::{Range, Rejection, Step, arithmetic};
+use super::{Inference, Range, Rejection, arithmetic};
 
 pub struct Diagram<'a> {
     pub axes: &'a Axes,
@@ -18,8 +18,8 @@ pub struct Diagram<'a> {
 }
 
 impl<'a> Diagram<'a> {
-    pub fn new(axes: &'a Axes, region: &Formula, pulse: Pulse<'a>) -> Result<Self, Rejection> {
-        let sets = Sets::new(axes.levels.iter().map(|level| level.cells.len()).collect(), pulse);
+    pub fn new(axes: &'a Axes, region: &Formula, poller: Poller<'a>) -> Result<Self, Rejection> {
+        let sets = Sets::new(axes.levels.iter().map(|level| level.cells.len()).collect(), poller);
         let mut this = Self { axes, sets, region: EMPTY };
         this.region = this.formula(region)?;
         Ok(this)
@@ -126,7 +126,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// Removes the cells that lie wholly within `ranges`, once `refutation` has shown that no point does.
-    pub fn remove_gap(&mut self, set: Set, ranges: &[Range], refutation: &[Step]) -> Result<Set, Rejection> {
+    pub fn remove_gap(&mut self, set: Set, ranges: &[Range], refutation: &[Inference]) -> Result<Set, Rejection> {
         let (mut gap, mut facts, mut scaled) = (FULL, Vec::new(), Image::new());
         for &Range { axis, least, most, residue } in ranges {
             let level = self.axes.levels.get(axis).ok_or(Rejection::BadAxes)?;
@@ -145,7 +145,7 @@ impl<'a> Diagram<'a> {
             })?;
         }
         let facts = facts.iter().map(|fact| fact.substitute(&scaled)).collect();
-        arithmetic::refute(facts, self.axes.naturals, refutation, &mut self.sets.pulse)?;
+        arithmetic::refute(facts, self.axes.naturals, refutation, &mut self.sets.poller)?;
         self.sets.choose(gap, EMPTY, set)
     }
 

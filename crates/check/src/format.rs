@@ -44,7 +44,7 @@ pub struct ReductionProof {
 /// Evidence that, at every N-position that has a move, the first choice that applies is a move to a P-position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Strategy {
+pub struct StrategyProof {
     /// Further variables for the amounts, numbered after the position.
     pub quotients: Vec<Quotient>,
     pub choices: Vec<Choice>,
@@ -80,13 +80,13 @@ pub enum Proof {
     /// Each clause follows from the obligation and the clauses before it, and together they are contradictory.
     Clauses { quotients: Vec<Quotient>, clauses: Vec<Clause> },
     /// No point is in any of the cases. The last assumes nothing, and may use that of the others.
-    Cases { scales: Vec<Scale>, parities: Vec<Vec<usize>>, cases: Vec<Case> },
+    Cases { scales: Vec<TrackedForm>, parities: Vec<Vec<usize>>, cases: Vec<Case> },
 }
 
 /// A form, with a proposition `form >= k` for each `k` from `least` to `most`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Scale {
+pub struct TrackedForm {
     pub form: Linear,
     pub least: i32,
     pub most: i32,
@@ -130,7 +130,7 @@ pub enum Tactic {
     /// The residue of this axis is the one that the residues of its variables give.
     Residue(usize),
     /// No point lies in all of these ranges.
-    Gap { ranges: Vec<Range>, refutation: Vec<Step> },
+    Gap { ranges: Vec<Range>, refutation: Vec<Inference> },
 }
 
 /// Some values of one axis. Only the axis of a variable may have a residue.
@@ -153,12 +153,12 @@ pub struct Quotient {
 ///
 /// Literal `2 k` says that proposition `k` is true, and `2 k + 1` that it is false.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Clause(pub Vec<u32>, pub Vec<Step>);
+pub struct Clause(pub Vec<u32>, pub Vec<Inference>);
 
 /// A node of a tree that refutes a list of inequalities. The tree is written in prefix order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Step {
+pub enum Inference {
     /// Two subtrees follow: one with this inequality added to the list, and one with its negation.
     Split(Linear),
     /// A leaf: term `k:m` takes inequality `k` of the list `m` times, and the sum is absurd.

@@ -6,7 +6,6 @@
 
 pub mod arithmetic;
 pub mod axes;
-pub mod balances;
 pub mod cases;
 pub mod circuit;
 pub mod clauses;
@@ -17,21 +16,22 @@ mod format;
 pub mod gates;
 pub mod heap_step;
 pub mod heaps;
+pub mod identities;
 pub mod obligation;
 pub mod propagator;
 pub mod rejection;
-pub mod scales;
 pub mod sets;
 pub mod tactics;
 mod text;
 mod theorem;
+pub mod tracked_forms;
 pub mod vector_step;
 
 pub use consequence::{Checked, Claim, Reduction, WinningMoves};
 pub use format::{
-    Axis, Case, Certificate, Choice, Clause, Corollary, Proof, Quotient, Range, ReductionProof, Scale, Step, Strategy,
-    Tactic, Witness,
+    Axis, Case, Certificate, Choice, Clause, Corollary, Inference, Proof, Quotient, Range, ReductionProof,
+    StrategyProof, Tactic, TrackedForm, Witness,
 };
-pub use rejection::{Pulse, Rejection};
+pub use rejection::{Poller, Rejection};
 pub use text::FormatError;
 pub use theorem::{Theorem, check, obligations};

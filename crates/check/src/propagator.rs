@@ -2,9 +2,9 @@
 
 use nimstrata_core::formula::Linear;
 
-use super::balances::Balances;
 use super::gates::{Gates, Literal};
-use super::rejection::Pulse;
+use super::identities::Identities;
+use super::rejection::Poller;
 use super::{Clause, Rejection, arithmetic};
 
 #[derive(Clone, Default)]
@@ -16,7 +16,7 @@ pub struct Propagator<'a> {
     is_true: Vec<bool>,
     /// The true literals, in the order in which they became so.
     trail: Vec<Literal>,
-    balances: Option<Balances<'a>>,
+    balances: Option<Identities<'a>>,
     contradictory: bool,
 }
 
@@ -30,17 +30,17 @@ struct Watch {
 
 impl<'a> Propagator<'a> {
     /// Takes over the clauses that `gates` has gathered.
-    pub fn take(&mut self, gates: &mut Gates, pulse: &mut Pulse) -> Result<(), Rejection> {
+    pub fn take(&mut self, gates: &mut Gates, poller: &mut Poller) -> Result<(), Rejection> {
         self.watching.resize(2 * gates.propositions, Vec::new());
         self.is_true.resize(2 * gates.propositions, false);
-        gates.clauses.drain(..).try_for_each(|clause| self.add(clause, pulse))
+        gates.clauses.drain(..).try_for_each(|clause| self.add(clause, poller))
     }
 
     /// From now on, propagation uses `balances` too.
-    pub fn weigh_with(&mut self, mut balances: Balances<'a>, pulse: &mut Pulse) -> Result<(), Rejection> {
-        self.trail.iter().try_for_each(|&literal| pulse.tick(balances.notice(literal)))?;
+    pub fn weigh_with(&mut self, mut balances: Identities<'a>, poller: &mut Poller) -> Result<(), Rejection> {
+        self.trail.iter().try_for_each(|&literal| poller.tick(balances.notice(literal)))?;
         self.balances = Some(balances);
-        self.contradictory |= self.leads_to_conflict(&[], pulse)?;
+        self.contradictory |= self.leads_to_conflict(&[], poller)?;
         Ok(())
     }
 
@@ -54,18 +54,18 @@ impl<'a> Propagator<'a> {
     pub fn follow(
         mut self,
         clauses: &[Clause],
-        facts: impl Fn(&[Literal], &mut Pulse) -> Result<Vec<Linear>, Rejection>,
+        facts: impl Fn(&[Literal], &mut Poller) -> Result<Vec<Linear>, Rejection>,
         naturals: usize,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<(), Rejection> {
         for (number, Clause(literals, refutation)) in clauses.iter().enumerate() {
             self.knows(literals)?;
             if !refutation.is_empty() {
-                arithmetic::refute(facts(literals, pulse)?, naturals, refutation, pulse)?;
-            } else if !self.excludes(literals, pulse)? {
+                arithmetic::refute(facts(literals, poller)?, naturals, refutation, poller)?;
+            } else if !self.excludes(literals, poller)? {
                 return Err(Rejection::DoesNotFollow(number));
             }
-            self.add(literals.iter().map(|literal| literal ^ 1).collect(), pulse)?;
+            self.add(literals.iter().map(|literal| literal ^ 1).collect(), poller)?;
         }
         if self.contradictory { Ok(()) } else { Err(Rejection::NoContradiction) }
     }
@@ -77,14 +77,14 @@ impl<'a> Propagator<'a> {
     }
 
     /// Records that one of the literals of `clause` is true.
-    pub fn add(&mut self, mut clause: Vec<Literal>, pulse: &mut Pulse) -> Result<(), Rejection> {
-        pulse.tick(clause.len())?;
+    pub fn add(&mut self, mut clause: Vec<Literal>, poller: &mut Poller) -> Result<(), Rejection> {
+        poller.tick(clause.len())?;
         clause.retain(|&literal| !self.is_true[literal as usize ^ 1]);
         clause.sort_unstable();
         clause.dedup();
         match clause[..] {
             [] => self.contradictory = true,
-            [_] => self.contradictory |= self.leads_to_conflict(&clause, pulse)?,
+            [_] => self.contradictory |= self.leads_to_conflict(&clause, poller)?,
             [first, second, ..] => {
                 let end = u32::try_from(self.literals.len() + clause.len()).map_err(|_| Rejection::TooLarge)?;
                 let start = self.literals.len() as u32;
@@ -97,16 +97,16 @@ impl<'a> Propagator<'a> {
     }
 
     /// Whether propagation shows that `literals` cannot all be true.
-    fn excludes(&mut self, literals: &[Literal], pulse: &mut Pulse) -> Result<bool, Rejection> {
-        let (forced, mark) = (self.trail.len(), self.balances.as_ref().map_or(0, Balances::mark));
-        let excluded = self.contradictory || self.leads_to_conflict(literals, pulse)?;
+    fn excludes(&mut self, literals: &[Literal], poller: &mut Poller) -> Result<bool, Rejection> {
+        let (forced, mark) = (self.trail.len(), self.balances.as_ref().map_or(0, Identities::mark));
+        let excluded = self.contradictory || self.leads_to_conflict(literals, poller)?;
         self.trail.drain(forced..).for_each(|literal| self.is_true[literal as usize] = false);
         self.balances.iter_mut().for_each(|balances| balances.forget_since(mark));
         Ok(excluded)
     }
 
     /// Makes `literals` true, and then each literal that is the last hope of a clause or that a balance forces.
-    fn leads_to_conflict(&mut self, literals: &[Literal], pulse: &mut Pulse) -> Result<bool, Rejection> {
+    fn leads_to_conflict(&mut self, literals: &[Literal], poller: &mut Poller) -> Result<bool, Rejection> {
         let (mut next, mut forced) = (self.trail.len(), literals.to_vec());
         loop {
             if !forced.drain(..).all(|literal| self.assume(literal)) {
@@ -114,12 +114,12 @@ impl<'a> Propagator<'a> {
             }
             while let Some(&literal) = self.trail.get(next) {
                 next += 1;
-                self.balances.iter_mut().try_for_each(|balances| pulse.tick(balances.notice(literal)))?;
-                if !self.survives_without(literal ^ 1, pulse)? {
+                self.balances.iter_mut().try_for_each(|balances| poller.tick(balances.notice(literal)))?;
+                if !self.survives_without(literal ^ 1, poller)? {
                     return Ok(true);
                 }
             }
-            pulse.tick(1)?;
+            poller.tick(1)?;
             if self.balances.as_mut().and_then(|balances| balances.weigh_next(&mut forced)).is_none() {
                 return Ok(false);
             }
@@ -127,8 +127,8 @@ impl<'a> Propagator<'a> {
     }
 
     /// Visits the clauses that watch `failed`, which has become false. Says whether each can still hold.
-    fn survives_without(&mut self, failed: Literal, pulse: &mut Pulse) -> Result<bool, Rejection> {
-        pulse.tick(1 + self.watching[failed as usize].len())?;
+    fn survives_without(&mut self, failed: Literal, poller: &mut Poller) -> Result<bool, Rejection> {
+        poller.tick(1 + self.watching[failed as usize].len())?;
         for place in (0..self.watching[failed as usize].len()).rev() {
             let watch = self.watching[failed as usize][place];
             if self.is_true[watch.member as usize] {
@@ -142,7 +142,7 @@ impl<'a> Propagator<'a> {
             if self.is_true[other as usize] {
                 continue;
             }
-            pulse.tick(clause.len())?;
+            poller.tick(clause.len())?;
             if let Some(open) = (2..clause.len()).find(|&index| !self.is_true[clause[index] as usize ^ 1]) {
                 clause.swap(1, open);
                 self.watching[failed as usize].swap_remove(place);

@@ -45,7 +45,7 @@ pub enum Rejection {
     BadAxes,
     /// The scales cannot express an atom, a move or a balance.
     #[error("the scales of the cases do not fit the region and the moves")]
-    BadScales,
+    BadTrackedForms,
     /// A tactic does not apply to its case, or there is no case left for it.
     #[error("a tactic does not apply")]
     BadTactic,
@@ -79,7 +79,7 @@ pub enum Rejection {
 }
 
 /// Polls a budget once in many steps. Checking spends no allowance of work, so a proof once found is never lost to it.
-pub struct Pulse<'a> {
+pub struct Poller<'a> {
     pub budget: &'a Budget,
     steps: usize,
     /// The units of work so far, of 8 steps each.
@@ -88,7 +88,7 @@ pub struct Pulse<'a> {
     pub allowance: Option<u64>,
 }
 
-impl<'a> Pulse<'a> {
+impl<'a> Poller<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         Self { budget, steps: 0, spent: 0, allowance: None }
     }

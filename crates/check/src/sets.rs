@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable};
 
 use super::Rejection;
-use super::rejection::Pulse;
+use super::rejection::Poller;
 
 pub type Set = u32;
 pub const EMPTY: Set = 0;
@@ -29,13 +29,13 @@ pub struct Sets<'a> {
     pending: Vec<Set>,
     /// Recent results for tests that lie below every moved level, and so are the same for all moves.
     unmoved: Results,
-    pub pulse: Pulse<'a>,
+    pub poller: Poller<'a>,
 }
 
 impl<'a> Sets<'a> {
-    pub fn new(widths: Vec<usize>, pulse: Pulse<'a>) -> Self {
+    pub fn new(widths: Vec<usize>, poller: Poller<'a>) -> Self {
         let (unique, pending, unmoved) = Default::default();
-        Self { words: vec![widths.len() as u32; 2], widths, unique, pending, unmoved, pulse }
+        Self { words: vec![widths.len() as u32; 2], widths, unique, pending, unmoved, poller }
     }
 
     /// The level of the top node. The two constant sets lie below all levels.
@@ -75,9 +75,9 @@ impl<'a> Sets<'a> {
     }
 
     fn finish_node(&mut self, start: usize) -> Result<Set, Rejection> {
-        let Self { widths, words, unique, pending, pulse, .. } = self;
+        let Self { widths, words, unique, pending, poller, .. } = self;
         let node = &pending[start..];
-        pulse.tick(node.len())?;
+        poller.tick(node.len())?;
         if words.len() > MOST_WORDS {
             return Err(Rejection::TooLarge);
         }

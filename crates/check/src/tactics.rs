@@ -9,14 +9,14 @@ use nimstrata_core::budget::Budget;
 use super::axes::Axes;
 use super::diagram::Diagram;
 use super::obligation::{Condition, Obligation};
-use super::rejection::Pulse;
+use super::rejection::Poller;
 use super::sets::{EMPTY, FULL, Set, Sets};
 use super::{Axis, Rejection, Tactic};
 
 pub fn check(obligation: &Obligation, axes: &[Axis], tactics: &[Tactic], budget: &Budget) -> Result<(), Rejection> {
-    let mut pulse = Pulse::new(budget);
-    let axes = Axes::new(obligation, axes, &mut pulse)?;
-    let mut diagram = Diagram::new(&axes, &obligation.region, pulse)?;
+    let mut poller = Poller::new(budget);
+    let axes = Axes::new(obligation, axes, &mut poller)?;
+    let mut diagram = Diagram::new(&axes, &obligation.region, poller)?;
     // The open cases, the next one last. Each has the mark of the sets at the time when it was opened.
     let mut open = vec![(FULL, &obligation.condition, diagram.sets.mark())];
     for tactic in tactics {

@@ -5,7 +5,7 @@ use nimstrata_core::game::{Family, Periodic};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Certificate, Corollary, Proof, Quotient, ReductionProof, Strategy, Witness};
+use super::{Certificate, Corollary, Proof, Quotient, ReductionProof, StrategyProof, Witness};
 
 /// Version 2 adds proofs by cases to version 1, and version 3 adds rankings, quotients, reductions and strategies.
 const VERSION: u32 = 3;
@@ -62,7 +62,7 @@ struct SavedReductions {
 #[serde(deny_unknown_fields)]
 struct SavedStrategy {
     version: u32,
-    strategy: Strategy,
+    strategy: StrategyProof,
 }
 
 type Terms = Vec<(usize, i64)>;
@@ -141,7 +141,7 @@ impl ReductionProof {
     }
 }
 
-impl Strategy {
+impl StrategyProof {
     /// The strategy as one line of JSON. It does not hold the theorem.
     pub fn to_text(&self) -> String {
         write(&SavedStrategy { version: VERSION, strategy: self.clone() })

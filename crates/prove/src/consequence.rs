@@ -2,7 +2,7 @@
 
 use nimstrata_check::heap_step::Merged;
 use nimstrata_check::obligation::Obligation;
-use nimstrata_check::{Claim, Corollary, Pulse, Theorem};
+use nimstrata_check::{Claim, Corollary, Poller, Theorem};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Formula;
 
@@ -48,7 +48,7 @@ fn settle(merged: &Merged, obligation: &Obligation, sizes: &[u64], budget: &Budg
         point
     };
     let query = Query { obligation, sizes: &firsts.iter().map(|&first| sizes[first]).collect::<Vec<_>>() };
-    match method::answer(query, &mut Pulse::searching(budget)) {
+    match method::answer(query, &mut Poller::searching(budget)) {
         Ok(Answer::Empty(proof)) => Verdict::Proved(Corollary { proof }),
         Ok(Answer::Points(all)) => Verdict::Refuted(smallest_first(all.into_iter().map(spread).collect(), sizes)),
         Err(reason) => Verdict::Undecided(reason),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::heap_step::Merged;
 use nimstrata_check::heaps::Options;
 use nimstrata_core::budget::Budget;
@@ -36,9 +36,9 @@ impl Heaps {
         let merged = Merged::new(formula, sizes.len());
         let sizes = firsts(&merged).into_iter().map(|first| sizes[first]).collect_vec();
         let answer = |obligation| {
-            let pulse = &mut Pulse::searching(budget);
-            match method::answer(Query { obligation, sizes: &sizes }, pulse)? {
-                Answer::Points(totals) => self.positions(&merged, &totals, pulse).map(Answer::Points),
+            let poller = &mut Poller::searching(budget);
+            match method::answer(Query { obligation, sizes: &sizes }, poller)? {
+                Answer::Points(totals) => self.positions(&merged, &totals, poller).map(Answer::Points),
                 empty => Ok(empty),
             }
         };
@@ -47,10 +47,15 @@ impl Heaps {
     }
 
     /// For each list of class totals, a position with those totals that breaks the step, checked move by move.
-    pub fn positions(&self, merged: &Merged, all: &[Vec<u64>], pulse: &mut Pulse) -> Result<Vec<Vec<u64>>, Undecided> {
+    pub fn positions(
+        &self,
+        merged: &Merged,
+        all: &[Vec<u64>],
+        poller: &mut Poller,
+    ) -> Result<Vec<Vec<u64>>, Undecided> {
         let mut positions = Vec::new();
         for totals in all {
-            pulse.tick(128 * self.options.len())?;
+            poller.tick(128 * self.options.len())?;
             if let Some((_, chosen)) = self.flaw(&merged.region, &merged.class_of, totals) {
                 let mut position = vec![0; merged.class_of.len()];
                 chosen.iter().for_each(|heap| position[heap.0] = totals[merged.class_of[heap.0]]);

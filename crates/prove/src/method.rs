@@ -1,6 +1,6 @@
 //! An obligation in, a proof or some points out: chooses among diagrams, cases and clauses.
 
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::obligation::{Condition, Obligation};
 
 use crate::query::{Answer, Query, leaves};
@@ -8,10 +8,10 @@ use crate::verdict::Undecided;
 use crate::{cases, clauses, diagram};
 
 /// Tries the methods that suit the region, the likeliest first.
-pub fn answer(query: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
+pub fn answer(query: Query, poller: &mut Poller) -> Result<Answer, Undecided> {
     let Obligation { naturals, variables, condition, .. } = query.obligation;
     if variables > naturals || leaves(condition).iter().any(|leaf| matches!(leaf, Condition::Holds(..))) {
-        return clauses::answer(query, pulse);
+        return clauses::answer(query, poller);
     }
     let mut methods = vec![diagram::answer, clauses::answer];
     if !diagram::suits(query) {
@@ -22,7 +22,7 @@ pub fn answer(query: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
     }
     let mut reason = Undecided::TooLarge;
     for method in methods {
-        match method(query, pulse) {
+        match method(query, poller) {
             Err(Undecided::TooLarge) => {}
             Err(other @ (Undecided::TooManyCases | Undecided::FarCounterexample)) => reason = other,
             answer => return answer,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use nimstrata_check::descent::{failure_to_descend, lowers_weights};
 use nimstrata_check::heaps::heap_options;
 use nimstrata_check::vector_step::Turn;
-use nimstrata_check::{Certificate, Pulse};
+use nimstrata_check::{Certificate, Poller};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Family, Game, HeapRules, Periodic, Rules, VectorRules};
@@ -49,7 +49,7 @@ impl Prover {
             Rules::Vector(rules) => {
                 let place = rules.places.map(|_| position[0] as usize);
                 let turn = Turn { rules, convention: self.game.convention, region: formula, place };
-                vectors::explain(&turn, position, &mut Pulse::searching(budget)).ok()?
+                vectors::explain(&turn, position, &mut Poller::searching(budget)).ok()?
             }
         }
     }
@@ -111,7 +111,7 @@ fn show_that_play_ends(
     certificate.ranking = ranking(rules, budget)?.ok_or(Undecided::MayNotEnd)?;
     let obligation = &failure_to_descend(rules, &certificate.ranking)?;
     let query = Query { obligation, sizes: &vec![1; rules.variables] };
-    match clauses::answer(query, &mut Pulse::searching(budget))? {
+    match clauses::answer(query, &mut Poller::searching(budget))? {
         Answer::Points(_) => Err(Undecided::MayNotEnd),
         proof => Ok(Some(proof)),
     }

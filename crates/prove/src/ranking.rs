@@ -5,7 +5,7 @@
 
 use dashu_int::IBig;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::descent::failure_to_descend;
 use nimstrata_check::obligation::Condition::{self, All, Any, NonNegative};
 use nimstrata_core::budget::Budget;
@@ -30,12 +30,12 @@ pub fn ranking(rules: &VectorRules, budget: &Budget) -> Result<Option<Vec<Measur
         variables: rules.variables,
         rules: Vec::new(),
         samples: Vec::new(),
-        pulse: Pulse::searching(budget),
+        poller: Poller::searching(budget),
     };
     for rule in &rules.moves {
         // With no measures, no legal move descends.
         let alone = VectorRules { moves: vec![rule.clone()], domain: rules.domain.clone(), ..*rules };
-        left.rules.push((rule, Solver::new(&failure_to_descend(&alone, &[])?, &[], &mut left.pulse)?));
+        left.rules.push((rule, Solver::new(&failure_to_descend(&alone, &[])?, &[], &mut left.poller)?));
     }
     let mut measures = Vec::new();
     while left.sample_afresh()? || measures.is_empty() {
@@ -45,7 +45,7 @@ pub fn ranking(rules: &VectorRules, budget: &Budget) -> Result<Option<Vec<Measur
         };
         let Some(measure) = measure.filter(|_| measures.len() < MOST_MEASURES) else { return Ok(None) };
         for (rule, solver) in &mut left.rules {
-            let is_lowered = solver.encoding.literal(&lowers(&measure, rule), &mut left.pulse)?;
+            let is_lowered = solver.encoding.literal(&lowers(&measure, rule), &mut left.poller)?;
             solver.require_literal(is_lowered ^ 1);
         }
         measures.push(measure);
@@ -59,7 +59,7 @@ struct MovesLeft<'a> {
     rules: Vec<(&'a Rule, Solver)>,
     /// What some of them take from each variable.
     samples: Vec<Linear>,
-    pulse: Pulse<'a>,
+    poller: Poller<'a>,
 }
 
 impl MovesLeft<'_> {
@@ -73,8 +73,8 @@ impl MovesLeft<'_> {
     fn sample(&mut self, wanted: impl Fn(&Rule) -> Condition) -> Result<bool, Undecided> {
         let before = self.samples.len();
         for (rule, solver) in &mut self.rules {
-            let assumption = solver.encoding.literal(&wanted(rule), &mut self.pulse)?;
-            let Some(point) = solver.point(&[assumption], &mut self.pulse)? else { continue };
+            let assumption = solver.encoding.literal(&wanted(rule), &mut self.poller)?;
+            let Some(point) = solver.point(&[assumption], &mut self.poller)? else { continue };
             let taken = rule.updates.iter().map(|(&entry, new)| (entry, &point[entry] - new.value(&point)));
             self.samples.push(Linear::from_terms(taken));
         }
@@ -87,8 +87,8 @@ impl MovesLeft<'_> {
             let each = self.samples.iter().cloned().chain((0..self.variables).map(Linear::variable));
             let all_fall = each.map(|sum| sum.plus(-1)).collect_vec();
             let together = self.samples.iter().fold(Linear::number(-1), |sum, loss| sum.plus_times(1, loss));
-            let found = match weights::solve(&all_fall, self.variables, &mut self.pulse)? {
-                Err(_) => weights::solve(&[&self.samples[..], &[together]].concat(), self.variables, &mut self.pulse)?,
+            let found = match weights::solve(&all_fall, self.variables, &mut self.poller)? {
+                Err(_) => weights::solve(&[&self.samples[..], &[together]].concat(), self.variables, &mut self.poller)?,
                 found => found,
             };
             let Ok(weights) = found else { break };

@@ -5,7 +5,7 @@
 use dashu_int::IBig;
 use dashu_int::ops::Gcd;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Linear;
 use nimstrata_core::game::{Rule, VectorRules};
@@ -29,7 +29,7 @@ pub fn falling_weights(
         return Ok(Ok(vec![1; variables]));
     }
     let facts = losses.iter().cloned().chain((0..variables).map(Linear::variable)).map(|sum| sum.plus(-1));
-    let conflict = match solve(&facts.collect_vec(), variables, &mut Pulse::searching(budget))? {
+    let conflict = match solve(&facts.collect_vec(), variables, &mut Poller::searching(budget))? {
         Ok(weights) => return narrow(&weights).map(Ok).ok_or(Undecided::TooLarge),
         Err(conflict) => conflict.into_iter().filter(|&(index, _)| index < losses.len()).sorted().collect_vec(),
     };
@@ -53,9 +53,13 @@ pub fn losses(rules: &VectorRules) -> Vec<Linear> {
 }
 
 /// The least multiple in natural numbers of some rational point at which all `facts` hold.
-pub fn solve(facts: &[Linear], variables: usize, pulse: &mut Pulse) -> Result<Result<Vec<IBig>, Conflict>, Undecided> {
+pub fn solve(
+    facts: &[Linear],
+    variables: usize,
+    poller: &mut Poller,
+) -> Result<Result<Vec<IBig>, Conflict>, Undecided> {
     let mut simplex = Simplex::new(variables, variables);
-    Ok(simplex.settle_with(facts, pulse)?.map(|()| reduced(simplex.numerators())))
+    Ok(simplex.settle_with(facts, poller)?.map(|()| reduced(simplex.numerators())))
 }
 
 fn reduced(numbers: &[IBig]) -> Vec<IBig> {

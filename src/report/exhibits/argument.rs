@@ -11,7 +11,7 @@ use nimstrata_core::game::{Convention, Family, Game, Pattern, Split};
 use nimstrata_notation::game::Within;
 
 use super::logic::{Logic, all, any, not, shifted};
-use super::totals::{Step, Totals};
+use super::totals::{MoveGroup, Totals};
 
 const MOST_CASES: usize = 32;
 const MOST_ATOMS_IN_A_CASE: usize = 12;
@@ -22,7 +22,7 @@ pub struct Argument {
     pub totals: Totals,
     /// The moduli of the variables of `totals`.
     pub split: Split,
-    pub steps: Vec<Step>,
+    pub steps: Vec<MoveGroup>,
     pub cases: Vec<Case>,
 }
 

@@ -24,7 +24,7 @@ use crate::search::Tables;
 pub use argument::{Argument, Arrow, Case};
 pub use sample::Sample;
 pub use subfamilies::Row;
-pub use totals::Step;
+pub use totals::MoveGroup;
 
 /// The work that each exhibit may take, which is about a fifth of a second.
 const ALLOWANCE: u64 = 2_000_000;

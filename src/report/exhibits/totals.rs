@@ -18,7 +18,7 @@ pub struct Totals {
 
 /// The moves that change the totals in one way.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct MoveGroup {
     /// What each of the moves subtracts from the family's counts.
     pub moves: Vec<Vec<i64>>,
     /// What they subtract from the totals, padded with zeros for the other variables.
@@ -81,7 +81,7 @@ impl Totals {
     }
 
     /// The moves, grouped by their effect, if each subtracts a fixed vector.
-    pub fn steps(&self, game: &Game, closed: &Family) -> Option<Vec<Step>> {
+    pub fn steps(&self, game: &Game, closed: &Family) -> Option<Vec<MoveGroup>> {
         let mut groups: BTreeMap<_, Vec<Vec<i64>>> = BTreeMap::new();
         for vector in subtracted(game, closed)?.into_iter().unique() {
             let lowered = vector.iter().positions(|&entry| entry > 0).map(|count| self.class_of(count)).collect_vec();
@@ -89,7 +89,7 @@ impl Totals {
             let taken = totals.chain(std::iter::repeat_n(0, self.counts())).collect_vec();
             groups.entry((lowered, std::cmp::Reverse(taken))).or_default().push(vector);
         }
-        let step = |((_, taken), moves): ((_, std::cmp::Reverse<_>), Vec<_>)| Step {
+        let step = |((_, taken), moves): ((_, std::cmp::Reverse<_>), Vec<_>)| MoveGroup {
             legal: self.legal(&moves),
             taken: taken.0,
             moves,

@@ -9,7 +9,7 @@ use nimstrata_notation::game::show_heaps;
 
 use crate::report::Report;
 use crate::report::document::{Block, Span, Text, joined, table, text};
-use crate::report::exhibits::{Argument, Arrow, Case, Step};
+use crate::report::exhibits::{Argument, Arrow, Case, MoveGroup};
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let Some((theorem, argument)) = report.theorem.zip(report.exhibits.argument.as_ref()) else { return Vec::new() };
@@ -121,7 +121,7 @@ impl Writer<'_> {
         lines
     }
 
-    fn moves(&self, step: &Step, separator: &str) -> Text {
+    fn moves(&self, step: &MoveGroup, separator: &str) -> Text {
         joined(step.moves.iter().map(|taken| text![Span::Math(self.one_move(taken))]), separator)
     }
 

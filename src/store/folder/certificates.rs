@@ -9,7 +9,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use hashbrown::HashMap;
 use itertools::Itertools;
-use nimstrata_check::{Certificate, Checked, Claim, Corollary, FormatError, ReductionProof, Rejection, Strategy};
+use nimstrata_check::{Certificate, Checked, Claim, Corollary, FormatError, ReductionProof, Rejection, StrategyProof};
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::Formula;
 use nimstrata_core::game::{Pattern, Split};
@@ -86,14 +86,15 @@ impl Folder {
             let proved = all.into_par_iter().map(|each| ProvedReduction::check(&proof.theorem, each, budget));
             Ok(Update::Reductions(proved.collect::<Result<Vec<_>, _>>()?.into()))
         };
-        let strategy =
-            |it: Strategy| Ok(Update::Strategy(Arc::new(proof.theorem.check_strategy(&it, budget)?), Arc::new(it)));
+        let strategy = |it: StrategyProof| {
+            Ok(Update::Strategy(Arc::new(proof.theorem.check_strategy(&it, budget)?), Arc::new(it)))
+        };
         for (name, bytes) in files {
             let known = self.accepted().consequences.get(bytes).cloned();
             let verdict = match known {
                 Some(update) => Ok(update),
                 None if *name == REDUCTIONS => judge(bytes, ReductionProof::list_from_text, reductions, budget)?,
-                None => judge(bytes, Strategy::from_text, strategy, budget)?,
+                None => judge(bytes, StrategyProof::from_text, strategy, budget)?,
             };
             match verdict {
                 Ok(update) => {

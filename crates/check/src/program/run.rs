@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 use itertools::Itertools;
-use nimstrata_check::{Certificate, Claim, Corollary, ReductionProof, Strategy, Theorem, check};
+use nimstrata_check::{Certificate, Claim, Corollary, ReductionProof, StrategyProof, Theorem, check};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Game, Pattern, Split};
 use serde::Deserialize;
@@ -86,7 +86,7 @@ impl Run {
         }
         for (path, _) in files(&certificates, "strategy", ".json.gz")? {
             let checked =
-                within(&path, |path| Ok(theorem.check_strategy(&Strategy::from_text(&unpack(path)?)?, budget)?))?;
+                within(&path, |path| Ok(theorem.check_strategy(&StrategyProof::from_text(&unpack(path)?)?, budget)?))?;
             writeln!(out, "Also, {}", statement::strategy(checked.game(), checked.statement()))?;
         }
         Ok(())

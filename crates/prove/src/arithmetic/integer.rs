@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use dashu_int::IBig;
 use dashu_int::ops::DivEuclid;
 use nimstrata_check::gates::Literal;
-use nimstrata_check::{Clause, Pulse, Step};
+use nimstrata_check::{Clause, Inference, Poller};
 use nimstrata_core::formula::Linear;
 
 use super::lattice;
@@ -48,16 +48,16 @@ impl Refutation {
     }
 
     /// The steps for a checker whose list of inequalities has these tags. They must include the core.
-    pub fn steps(&self, tags: &[Tag]) -> Vec<Step> {
+    pub fn steps(&self, tags: &[Tag]) -> Vec<Inference> {
         match self {
             Self::Sum(conflict) => {
                 let place = |tag: &Tag| tags.iter().position(|other| other == tag);
                 let terms = conflict.iter().filter_map(|(tag, multiplier)| Some((place(tag)?, multiplier.clone())));
-                vec![Step::Sum(Linear::from_terms(terms))]
+                vec![Inference::Sum(Linear::from_terms(terms))]
             }
             Self::Split(tag, inequality, cases) => {
                 let tags = [tags, &[*tag]].concat();
-                [Step::Split(inequality.clone())]
+                [Inference::Split(inequality.clone())]
                     .into_iter()
                     .chain(cases.iter().flat_map(|case| case.steps(&tags)))
                     .collect()
@@ -70,24 +70,24 @@ impl Refutation {
 pub fn solve_facts(
     variables: usize,
     facts: impl IntoIterator<Item = (Tag, Linear)>,
-    pulse: &mut Pulse,
+    poller: &mut Poller,
 ) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
     let mut simplex = Simplex::new(variables, variables);
     for (tag, fact) in facts {
-        pulse.tick(64)?;
+        poller.tick(64)?;
         if let Err(conflict) = simplex.assume(fact, tag) {
             return Ok(Err(Refutation::Sum(conflict)));
         }
     }
-    solve(&mut simplex, pulse)
+    solve(&mut simplex, poller)
 }
 
 /// An integer point within the bounds of `simplex`, or the proof that there is none.
-pub fn solve(simplex: &mut Simplex, pulse: &mut Pulse) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+pub fn solve(simplex: &mut Simplex, poller: &mut Poller) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
     // Cuts close most cases at once, but can creep on for ever where plain splits do not, and the other way round.
     let mut outcome = Err(Undecided::TooManyCases);
     for (on_lattice, cuts_in_four, splits_left) in ATTEMPTS {
-        outcome = Tree { simplex, pulse, on_lattice, basis: Vec::new(), cuts_in_four, splits_left }.grow(0);
+        outcome = Tree { simplex, poller, on_lattice, basis: Vec::new(), cuts_in_four, splits_left }.grow(0);
         if !matches!(outcome, Err(Undecided::TooManyCases)) {
             break;
         }
@@ -97,7 +97,7 @@ pub fn solve(simplex: &mut Simplex, pulse: &mut Pulse) -> Result<Result<Vec<IBig
 
 struct Tree<'a, 'b> {
     simplex: &'a mut Simplex,
-    pulse: &'a mut Pulse<'b>,
+    poller: &'a mut Poller<'b>,
     /// Whether plain splits are on `basis`, which is found at the root, rather than on variables.
     on_lattice: bool,
     basis: Vec<Linear>,
@@ -108,7 +108,7 @@ struct Tree<'a, 'b> {
 
 impl Tree<'_, '_> {
     fn grow(&mut self, depth: usize) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
-        if let Err(conflict) = self.simplex.settle(self.pulse)? {
+        if let Err(conflict) = self.simplex.settle(self.poller)? {
             return Ok(Err(Refutation::Sum(conflict)));
         }
         let (numerators, denominator) = (self.simplex.numerators(), self.simplex.denominator());
@@ -118,7 +118,7 @@ impl Tree<'_, '_> {
         self.splits_left =
             self.splits_left.checked_sub(1).filter(|_| depth < DEEPEST).ok_or(Undecided::TooManyCases)?;
         if self.on_lattice && depth == 0 {
-            self.pulse.tick(16 * numerators.len().pow(2))?;
+            self.poller.tick(16 * numerators.len().pow(2))?;
             self.basis = lattice::basis(&self.simplex.bounded_forms(), numerators.len());
         }
         let form = if depth % 4 < self.cuts_in_four {

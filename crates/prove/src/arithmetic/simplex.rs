@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{DivEuclid, Gcd};
 use hashbrown::HashMap;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_core::formula::Linear;
 
 use crate::verdict::Undecided;
@@ -129,9 +129,9 @@ impl Simplex {
     }
 
     /// Assumes each of `facts`, with its index for a tag, and settles.
-    pub fn settle_with(&mut self, facts: &[Linear], pulse: &mut Pulse) -> Result<Result<(), Conflict>, Undecided> {
+    pub fn settle_with(&mut self, facts: &[Linear], poller: &mut Poller) -> Result<Result<(), Conflict>, Undecided> {
         let told = facts.iter().enumerate().try_for_each(|(tag, fact)| self.assume(fact.clone(), tag));
-        if told.is_ok() { self.settle(pulse) } else { Ok(told) }
+        if told.is_ok() { self.settle(poller) } else { Ok(told) }
     }
 
     pub fn assume(&mut self, inequality: Linear, tag: Tag) -> Result<(), Conflict> {
@@ -160,7 +160,7 @@ impl Simplex {
     }
 
     /// Moves the point within all bounds, or shows that no rational point is.
-    pub fn settle(&mut self, pulse: &mut Pulse) -> Result<Result<(), Conflict>, Undecided> {
+    pub fn settle(&mut self, poller: &mut Poller) -> Result<Result<(), Conflict>, Undecided> {
         if self.settled {
             return Ok(Ok(()));
         }
@@ -170,7 +170,7 @@ impl Simplex {
             }
         }
         while let Some((row, side)) = (0..self.rows.len()).find_map(|row| Some((row, self.broken_side(row)?))) {
-            pulse.tick(8 + 2 * (self.rows.len() + self.tight.len().pow(2)))?;
+            poller.tick(8 + 2 * (self.rows.len() + self.tight.len().pow(2)))?;
             let rates: Vec<IBig> = self.tight.iter().map(|tight| self.rows[row].at(&tight.direction)).collect();
             // The bound that a tight row would run into if it moved so as to mend the broken one.
             let blocker = |slot: usize| {

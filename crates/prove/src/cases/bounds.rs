@@ -1,9 +1,9 @@
 //! Lets identities between forms propagate bounds as they do in the checker, and explains those bounds on demand
 //! (lazy clause generation, of Ohrimenko, Stuckey and Codish).
 
-use nimstrata_check::Pulse;
-use nimstrata_check::balances::Balances;
+use nimstrata_check::Poller;
 use nimstrata_check::gates::{FALSE, Literal, TRUE};
+use nimstrata_check::identities::Identities;
 use nimstrata_core::formula::Linear;
 
 use crate::learner::{Learner, Propagation, Reason, Theory, Trail};
@@ -11,16 +11,16 @@ use crate::verdict::Undecided;
 
 #[derive(Clone)]
 pub struct Bounds<'a> {
-    pub identities: Balances<'a>,
+    pub identities: Identities<'a>,
     /// The identities as the certificate lists them.
     pub combinations: Vec<Linear>,
     pub forced: Vec<Literal>,
 }
 
 /// Adds the identity between a combination of forms and the same combination written in variables.
-pub fn add_identity(learner: &mut Learner<Bounds>, combination: Linear, pulse: &mut Pulse) -> Result<(), Undecided> {
+pub fn add_identity(learner: &mut Learner<Bounds>, combination: Linear, poller: &mut Poller) -> Result<(), Undecided> {
     learner.backtrack(0);
-    learner.theory.identities.add(&combination, pulse)?;
+    learner.theory.identities.add(&combination, poller)?;
     learner.theory.combinations.push(combination);
     learner.propagate_at_root();
     Ok(())
@@ -55,7 +55,7 @@ impl Theory for Bounds<'_> {
 
     /// The causes are as weak as they can be.
     fn explain(&self, trail: &Trail, rule: u32, forced: Option<Literal>, causes: &mut Vec<Literal>) {
-        let Balances { scales, sums, ceilings, .. } = &self.identities;
+        let Identities { scales, sums, ceilings, .. } = &self.identities;
         let before = forced.map_or(u32::MAX, |forced| trail.of(forced).place);
         let denied = forced.and_then(|forced| scales.ceiling(forced ^ 1));
         let (terms, first, mut slack) = (&sums[rule as usize], causes.len(), -1);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use nimstrata_check::cases::Common;
 use nimstrata_check::gates::Literal;
-use nimstrata_check::{Case, Pulse};
+use nimstrata_check::{Case, Poller};
 use nimstrata_core::formula::Linear;
 
 use super::bounds::{Bounds, add_identity};
@@ -42,34 +42,34 @@ impl<'a> Problem<'a> {
         &self,
         assumed: &[Literal],
         excluded: &[Vec<Literal>],
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Result<Case, Vec<Vec<u64>>>, Undecided> {
-        pulse.budget.spend(16 + self.common.gates.propositions as u64 / 16)?;
+        poller.budget.spend(16 + self.common.gates.propositions as u64 / 16)?;
         let (common, scales, region) = (&self.common, self.common.scales, &self.common.obligation.region);
         let (mut learner, settled) = self.assuming(assumed);
         excluded.iter().for_each(|case| learner.give(&case.iter().map(|literal| literal ^ 1).collect_vec()));
         for scale in (self.sizes.len()..scales.scales.len()).filter(|&scale| is_count(&scales.scales[scale].form)) {
             for sign in [1, -1].into_iter().filter(|_| !learner.is_contradictory).collect_vec() {
-                add_identity(&mut learner, Linear::from_terms([(scale, sign)]), pulse)?;
+                add_identity(&mut learner, Linear::from_terms([(scale, sign)]), poller)?;
             }
         }
         let (mut gates, mut finder) = (common.gates.clone(), Points::new(scales));
         let (mut points, mut opened) = (Vec::new(), Vec::new());
         while points.len() < MOST_POINTS {
-            let progress = learner.search(&[], CONFLICTS_BETWEEN_CHECKS, pulse)?;
+            let progress = learner.search(&[], CONFLICTS_BETWEEN_CHECKS, poller)?;
             if progress == Progress::Contradiction {
                 break;
             }
-            if !finder.is_feasible(&mut learner, pulse)? || progress == Progress::Paused {
+            if !finder.is_feasible(&mut learner, poller)? || progress == Progress::Paused {
                 continue;
             }
-            let Some(point) = finder.point(&mut learner, pulse)? else { continue };
+            let Some(point) = finder.point(&mut learner, poller)? else { continue };
             let point = narrow(&point).ok_or(Undecided::FarCounterexample)?.into_iter().map(i128::from).collect_vec();
             let wrong = self.root.mistakes(&learner.trail, &point, region).into_iter().unique();
             let rests: Vec<_> = wrong
                 .map(|image| common.remainder(&common.images[image].0, &settled).map(|rest| (image, rest)))
                 .try_collect()?;
-            pulse.tick(2 * rests.len() * region.nodes().len())?;
+            poller.tick(2 * rests.len() * region.nodes().len())?;
             if let Some((image, rest)) = rests.into_iter().min_by_key(|(_, rest)| rest.nodes.len()) {
                 common.open(image, &rest, &mut gates)?;
                 learner.grow(gates.propositions);
@@ -83,7 +83,7 @@ impl<'a> Problem<'a> {
             // The next point must lack some variable of this one, or it would teach much the same.
             let lacks = point.iter().positions(|&count| count > 0).map(|variable| scales.implied_by(2 * variable, 0));
             learner.give(&lacks.collect_vec());
-            points.push(self.root.shrink(point, self.sizes, common, pulse)?);
+            points.push(self.root.shrink(point, self.sizes, common, poller)?);
         }
         if !points.is_empty() {
             return Ok(Err(points));

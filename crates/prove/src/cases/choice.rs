@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 use itertools::Itertools;
 use nimstrata_check::obligation::{Condition, Meaning, Obligation, meaning};
-use nimstrata_check::scales::support;
-use nimstrata_check::{Pulse, Scale};
+use nimstrata_check::tracked_forms::support;
+use nimstrata_check::{Poller, TrackedForm};
 use nimstrata_core::formula::Linear;
 
 use super::parity::{self, Support};
@@ -17,7 +17,10 @@ const MOST_THRESHOLDS: i32 = 64;
 const MOST_FORMS: usize = 256;
 
 /// The variables come first among the forms, and among the parities.
-pub fn propositions(obligation: &Obligation, pulse: &mut Pulse) -> Result<(Vec<Scale>, Vec<Support>), Undecided> {
+pub fn propositions(
+    obligation: &Obligation,
+    poller: &mut Poller,
+) -> Result<(Vec<TrackedForm>, Vec<Support>), Undecided> {
     let mut forms = (0..obligation.naturals).map(Linear::variable).collect_vec();
     let mut parities = (0..obligation.naturals).map(|variable| vec![variable]).collect_vec();
     let mut threshold = |inequality: Linear| {
@@ -46,7 +49,7 @@ pub fn propositions(obligation: &Obligation, pulse: &mut Pulse) -> Result<(Vec<S
     }
     let images = images.into_iter().unique().collect_vec();
     for (index, window) in asked.into_iter().into_grouping_map().minmax() {
-        pulse.tick(4 * images.len())?;
+        poller.tick(4 * images.len())?;
         let growths = images.iter().map(|image| {
             image.iter().map(|(&variable, value)| forms[index].coefficient(variable) * &value.constant).sum::<IBig>()
         });
@@ -55,12 +58,12 @@ pub fn propositions(obligation: &Obligation, pulse: &mut Pulse) -> Result<(Vec<S
         }
     }
     let opposing = forms.iter().filter(|form| !is_count(form)).map(|form| Vec::from_iter(support(form)));
-    parity::connect(&mut parities, opposing, pulse)?;
+    parity::connect(&mut parities, opposing, poller)?;
     let windows = needed.into_iter().into_grouping_map().minmax();
     let scale = |(index, form): (usize, Linear)| {
         let (least, most) = windows.get(&index).and_then(|window| window.into_option()).unwrap_or((1, 1));
         let (least, most) = if is_count(&form) { (1, most.max(1)) } else { (least, most) };
-        if most - least < MOST_THRESHOLDS { Ok(Scale { form, least, most }) } else { Err(Undecided::TooLarge) }
+        if most - least < MOST_THRESHOLDS { Ok(TrackedForm { form, least, most }) } else { Err(Undecided::TooLarge) }
     };
     Ok((forms.into_iter().enumerate().map(scale).try_collect()?, parities))
 }

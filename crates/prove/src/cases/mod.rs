@@ -10,12 +10,12 @@ mod parity;
 mod points;
 mod skeleton;
 
-use nimstrata_check::balances::Balances;
 use nimstrata_check::cases::{Common, chosen};
 use nimstrata_check::gates::Literal;
+use nimstrata_check::identities::Identities;
 use nimstrata_check::obligation::Image;
-use nimstrata_check::scales::Scales;
-use nimstrata_check::{Proof, Pulse};
+use nimstrata_check::tracked_forms::TrackedForms;
+use nimstrata_check::{Poller, Proof};
 use nimstrata_core::formula::Node;
 use rayon::prelude::*;
 
@@ -40,12 +40,12 @@ pub fn suits(query: Query) -> bool {
     query.obligation.region.opposing_forms().len() >= MANY_FORMS
 }
 
-pub fn answer(Query { obligation, sizes }: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
-    let (forms, parities) = choice::propositions(obligation, pulse)?;
-    let scales = Scales::new(sizes.len(), &forms, &parities)?;
-    let mut common = Common::new(obligation, &scales, pulse)?;
-    let root = Part::new(&obligation.condition, &mut common, pulse)?;
-    let identities = Balances::new(&scales);
+pub fn answer(Query { obligation, sizes }: Query, poller: &mut Poller) -> Result<Answer, Undecided> {
+    let (forms, parities) = choice::propositions(obligation, poller)?;
+    let scales = TrackedForms::new(sizes.len(), &forms, &parities)?;
+    let mut common = Common::new(obligation, &scales, poller)?;
+    let root = Part::new(&obligation.condition, &mut common, poller)?;
+    let identities = Identities::new(&scales);
     let mut learner = Learner::new(Bounds { identities, combinations: Vec::new(), forced: Vec::new() });
     learner.grow(common.gates.propositions);
     common.gates.clauses.drain(..).for_each(|clause| learner.give(&clause));
@@ -56,12 +56,12 @@ pub fn answer(Query { obligation, sizes }: Query, pulse: &mut Pulse) -> Result<A
     let mut assumptions = problem.root.alternatives();
     if assumptions.len() == 1 {
         assumptions.clear();
-        divide(&problem, Vec::new(), &mut assumptions, pulse)?;
+        divide(&problem, Vec::new(), &mut assumptions, poller)?;
     }
-    let (budget, mut cases, mut points) = (pulse.budget, Vec::new(), Vec::new());
-    let settle = |assumed: &Vec<Literal>| problem.settle(assumed, &[], &mut Pulse::searching(budget));
+    let (budget, mut cases, mut points) = (poller.budget, Vec::new(), Vec::new());
+    let settle = |assumed: &Vec<Literal>| problem.settle(assumed, &[], &mut Poller::searching(budget));
     let batches = assumptions.chunks(BATCH).map(|batch| batch.par_iter().with_max_len(1).map(settle).collect());
-    let rest = std::iter::once_with(|| vec![problem.settle(&[], &assumptions, pulse)]);
+    let rest = std::iter::once_with(|| vec![problem.settle(&[], &assumptions, poller)]);
     for settled in batches.chain(rest).flat_map(Vec::into_iter) {
         match settled? {
             Ok(case) => cases.push(case),
@@ -82,11 +82,11 @@ fn divide(
     problem: &Problem,
     assumed: Vec<Literal>,
     cases: &mut Vec<Vec<Literal>>,
-    pulse: &mut Pulse,
+    poller: &mut Poller,
 ) -> Result<(), Undecided> {
     let common = &problem.common;
     let (nodes, here) = (common.obligation.region.nodes(), common.scales.shift(&Image::new())?);
-    pulse.tick(2 * nodes.len())?;
+    poller.tick(2 * nodes.len())?;
     let (learner, settled) = problem.assuming(&assumed);
     if learner.is_contradictory {
         return Ok(());
@@ -105,5 +105,5 @@ fn divide(
         cases.push(assumed);
         return Ok(());
     };
-    [test, test ^ 1].into_iter().try_for_each(|side| divide(problem, [&assumed[..], &[side]].concat(), cases, pulse))
+    [test, test ^ 1].into_iter().try_for_each(|side| divide(problem, [&assumed[..], &[side]].concat(), cases, poller))
 }

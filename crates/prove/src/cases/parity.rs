@@ -1,7 +1,7 @@
 //! Chooses the parities to name, so that each follows from those of the variables by sums of two.
 
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 
 use crate::query::place;
 use crate::verdict::Undecided;
@@ -25,7 +25,7 @@ fn sum(left: &[usize], right: &[usize]) -> Support {
 pub fn connect(
     named: &mut Vec<Support>,
     wanted: impl Iterator<Item = Support>,
-    pulse: &mut Pulse,
+    poller: &mut Poller,
 ) -> Result<(), Undecided> {
     for support in wanted {
         place(named, support);
@@ -36,7 +36,7 @@ pub fn connect(
     let mut waiting = near.chain(sums.iter().cloned()).collect_vec();
     let mut reached = vec![Support::new()];
     loop {
-        pulse.tick(2 * waiting.len() * reached.len())?;
+        poller.tick(2 * waiting.len() * reached.len())?;
         let gaps = waiting.iter().enumerate().cartesian_product(&reached);
         let nearest = gaps.map(|((index, to), from)| (sum(from, to), index, from)).min_by_key(|(gap, ..)| gap.len());
         let Some((gap, index, from)) = nearest else { return Ok(()) };

@@ -4,8 +4,8 @@ use dashu_int::IBig;
 use itertools::Itertools;
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::Image;
-use nimstrata_check::scales::Scales;
-use nimstrata_check::{Clause, Pulse};
+use nimstrata_check::tracked_forms::TrackedForms;
+use nimstrata_check::{Clause, Poller};
 use nimstrata_core::formula::Linear;
 
 use super::bounds::{Bounds, add_identity};
@@ -17,7 +17,7 @@ use crate::query::coupled;
 use crate::verdict::Undecided;
 
 pub struct Points<'a> {
-    scales: &'a Scales,
+    scales: &'a TrackedForms,
     /// The variables that occur in some sum. The simplex has only these, and numbers them from 0.
     coupled: Vec<usize>,
     simplex: Simplex,
@@ -26,12 +26,12 @@ pub struct Points<'a> {
 }
 
 /// The literal that says that `variable` is odd. The parities come right after the thresholds.
-pub fn odd(scales: &Scales, variable: usize) -> Literal {
+pub fn odd(scales: &TrackedForms, variable: usize) -> Literal {
     (scales.ceilings.len() + 2 * variable) as Literal
 }
 
 impl<'a> Points<'a> {
-    pub fn new(scales: &'a Scales) -> Self {
+    pub fn new(scales: &'a TrackedForms) -> Self {
         let forms = scales.scales.iter().map(|scale| &scale.form);
         let coupled = coupled(forms.clone());
         let names: Image = coupled.iter().copied().zip((0..).map(Linear::variable)).collect();
@@ -50,7 +50,7 @@ impl<'a> Points<'a> {
     }
 
     /// Says whether the bounds hold at some rational point. If not, the learner gains the identity that shows it.
-    pub fn is_feasible(&mut self, learner: &mut Learner<Bounds>, pulse: &mut Pulse) -> Result<bool, Undecided> {
+    pub fn is_feasible(&mut self, learner: &mut Learner<Bounds>, poller: &mut Poller) -> Result<bool, Undecided> {
         let scales = self.scales;
         let ceilings = self.bounds(&learner.trail).into_iter().filter_map(|literal| scales.ceiling(literal));
         // Identities on few forms apply most widely. So variables go first, and then one form at a time.
@@ -61,12 +61,12 @@ impl<'a> Points<'a> {
             let threshold = IBig::from(if is_floor { -most } else { most + 1 });
             let mut outcome = self.simplex.assume_threshold(row, &threshold, is_floor, side);
             if outcome.is_ok() && side / 2 >= scales.variables {
-                outcome = self.simplex.settle(pulse)?;
+                outcome = self.simplex.settle(poller)?;
             }
             if let Err(conflict) = outcome {
                 let on_sums = conflict.into_iter().filter(|(side, _)| side / 2 >= scales.variables);
                 let signed = on_sums.map(|(side, weight)| (side / 2, if side % 2 == 0 { weight } else { -weight }));
-                add_identity(learner, Linear::from_terms(signed), pulse)?;
+                add_identity(learner, Linear::from_terms(signed), poller)?;
                 return Ok(false);
             }
         }
@@ -74,12 +74,12 @@ impl<'a> Points<'a> {
     }
 
     /// An integer point for a complete assignment. If there is none, the learner gains a lemma that says so.
-    pub fn point(&self, learner: &mut Learner<Bounds>, pulse: &mut Pulse) -> Result<Option<Vec<IBig>>, Undecided> {
+    pub fn point(&self, learner: &mut Learner<Bounds>, poller: &mut Poller) -> Result<Option<Vec<IBig>>, Undecided> {
         let (scales, trail) = (self.scales, &learner.trail);
         let is_odd = |variable| trail.holds(odd(scales, variable));
         let mut facts = self.bounds(trail);
         facts.extend(self.coupled.iter().map(|&variable| odd(scales, variable) ^ Literal::from(!is_odd(variable))));
-        let mut refutation = match self.solve(&facts, pulse)? {
+        let mut refutation = match self.solve(&facts, poller)? {
             Ok(values) => {
                 let least = |variable: usize| {
                     let reached = |count: &i64| trail.holds(scales.implied_by(2 * variable + 1, -count));
@@ -98,7 +98,7 @@ impl<'a> Points<'a> {
                 facts = fewer;
                 continue;
             }
-            match self.solve(&fewer, pulse) {
+            match self.solve(&fewer, poller) {
                 Ok(Err(still_none)) => (facts, refutation) = (fewer, still_none),
                 Err(stopped @ Undecided::Stopped(_)) => return Err(stopped),
                 _ => {}
@@ -111,7 +111,7 @@ impl<'a> Points<'a> {
     }
 
     /// Values of the coupled variables for `facts`. A variable whose parity is among them is written `2 half + odd`.
-    fn solve(&self, facts: &[Literal], pulse: &mut Pulse) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+    fn solve(&self, facts: &[Literal], poller: &mut Poller) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
         let value = |(number, &variable): (usize, &usize)| {
             let parity = facts.iter().find(|&&fact| fact / 2 == odd(self.scales, variable) / 2);
             let unknown = Linear::variable(number);
@@ -123,7 +123,7 @@ impl<'a> Points<'a> {
             let form = self.scales.scales[side / 2].form.substitute(&values);
             Some((fact as usize, form.times(if side % 2 == 0 { -1 } else { 1 }).plus(most)))
         });
-        let found = integer::solve_facts(values.len(), inequalities, pulse)?;
+        let found = integer::solve_facts(values.len(), inequalities, poller)?;
         Ok(found.map(|found| values.values().map(|each| each.value(&found)).collect()))
     }
 }

@@ -1,7 +1,7 @@
 //! The obligation as a tree, with the literal of each part, ready to be evaluated at points.
 
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::cases::Common;
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::Condition;
@@ -27,9 +27,9 @@ enum Shape {
 
 impl Part {
     /// `common` has encoded `condition` already, so this makes no new gate.
-    pub fn new<'a>(condition: &'a Condition, common: &mut Common<'a>, pulse: &mut Pulse) -> Result<Self, Undecided> {
+    pub fn new<'a>(condition: &'a Condition, common: &mut Common<'a>, poller: &mut Poller) -> Result<Self, Undecided> {
         let mut each = |parts: &'a [Condition]| -> Result<Vec<_>, _> {
-            parts.iter().map(|part| Self::new(part, common, pulse)).collect()
+            parts.iter().map(|part| Self::new(part, common, poller)).collect()
         };
         let literals = |parts: &[Self]| parts.iter().map(|part| part.literal).collect();
         let (literal, shape) = match condition {
@@ -44,7 +44,7 @@ impl Part {
                 let tight = inequality.clone().tightened();
                 let exact = |number| i128::try_from(number).map_err(|_| Undecided::TooLarge);
                 let terms = tight.terms().map(|(at, factor)| exact(factor).map(|factor| (at, factor))).try_collect()?;
-                (common.condition(condition, pulse)?, Shape::NonNegative(terms, exact(&tight.constant)?))
+                (common.condition(condition, poller)?, Shape::NonNegative(terms, exact(&tight.constant)?))
             }
             Condition::Holds(..) => return Err(Undecided::TooLarge),
         };
@@ -104,7 +104,7 @@ impl Part {
         mut point: Vec<i128>,
         sizes: &[u64],
         common: &Common,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Vec<u64>, Undecided> {
         let variables = (0..point.len()).sorted_by_key(|&variable| sizes[variable]).rev().collect_vec();
         let mut improved = true;
@@ -116,7 +116,7 @@ impl Part {
                         let mut smaller = point.clone();
                         smaller[large] -= 1;
                         smaller[other] += change;
-                        pulse.tick(8 + 2 * common.images.len())?;
+                        poller.tick(8 + 2 * common.images.len())?;
                         if smaller[other] < 0 || !self.holds(&smaller, &common.obligation.region) {
                             break;
                         }

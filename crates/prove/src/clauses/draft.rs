@@ -2,7 +2,7 @@
 
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::{Image, Obligation};
-use nimstrata_check::{Clause, Proof, Pulse, Quotient, Step};
+use nimstrata_check::{Clause, Inference, Poller, Proof, Quotient};
 use nimstrata_core::formula::Linear;
 
 use super::encoding::{Encoding, Proposition};
@@ -21,10 +21,10 @@ impl Draft {
         mut self,
         obligation: &Obligation,
         quotients: &[Quotient],
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Proof, Undecided> {
         let (old, mut new) = (&self.encoding, Encoding::new(obligation));
-        new.literal(&obligation.condition, pulse)?;
+        new.literal(&obligation.condition, poller)?;
         (new.naturals..).zip(quotients).try_for_each(|(variable, each)| new.define(variable, each.clone(), false))?;
         let mut names = Image::new();
         for variable in old.naturals..old.variables {
@@ -40,7 +40,7 @@ impl Draft {
         let mut literals: Vec<Literal> = Vec::new();
         let renamed = |literal: Literal, literals: &[Literal]| literals[proposition(literal)] ^ (literal % 2);
         for each in &old.propositions {
-            pulse.tick(16)?;
+            poller.tick(16)?;
             literals.push(match each {
                 Proposition::Inequality(inequality) => new.circuit.inequality(inequality.substitute(&names)),
                 Proposition::And(all) => {
@@ -51,7 +51,7 @@ impl Draft {
         for Clause(facts, steps) in &mut self.clauses {
             facts.iter_mut().for_each(|fact| *fact = renamed(*fact, &literals));
             for step in steps {
-                if let Step::Split(inequality) = step {
+                if let Inference::Split(inequality) = step {
                     *inequality = inequality.substitute(&names);
                 }
             }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use nimstrata_check::circuit::Circuit;
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::{Condition, Obligation};
-use nimstrata_check::{Pulse, Quotient};
+use nimstrata_check::{Poller, Quotient};
 use nimstrata_core::formula::{Formula, Linear, Test};
 
 use crate::learner::proposition;
@@ -76,7 +76,7 @@ impl Encoding {
     }
 
     /// The literal that says that `condition` holds. The quotients that its congruences need are defined first.
-    pub fn literal(&mut self, condition: &Condition, pulse: &mut Pulse) -> Result<Literal, Undecided> {
+    pub fn literal(&mut self, condition: &Condition, poller: &mut Poller) -> Result<Literal, Undecided> {
         let mut needed = Vec::new();
         for leaf in leaves(condition) {
             let (formula, image) = match leaf {
@@ -84,7 +84,7 @@ impl Encoding {
                 Condition::Holds(formula, image, _) => (formula, image),
                 Condition::NonNegative(_) | Condition::All(_) | Condition::Any(_) => continue,
             };
-            pulse.tick(32 * formula.nodes().len())?;
+            poller.tick(32 * formula.nodes().len())?;
             let congruences = formula.atoms().filter_map(|atom| match atom.test {
                 Test::Congruent { modulus, .. } => Some((&atom.form, modulus)),
                 Test::AtLeast(_) | Test::AtMost(_) | Test::Equals(_) => None,
@@ -95,7 +95,7 @@ impl Encoding {
             }
         }
         needed.into_iter().unique().try_for_each(|quotient| self.quotient(quotient, true).map(drop))?;
-        let literal = self.circuit.condition(condition, &self.region, pulse)?;
+        let literal = self.circuit.condition(condition, &self.region, poller)?;
         if self.circuit.gates.propositions > MOST_PROPOSITIONS { Err(Undecided::TooManyCases) } else { Ok(literal) }
     }
 

@@ -8,7 +8,7 @@ mod solver;
 
 use dashu_int::IBig;
 use nimstrata_check::gates::Literal;
-use nimstrata_check::{Proof, Pulse, Quotient};
+use nimstrata_check::{Poller, Proof, Quotient};
 use nimstrata_core::budget::Stop;
 use nimstrata_core::formula::Linear;
 
@@ -20,14 +20,14 @@ pub use solver::Solver;
 const MOST_POINTS: usize = 24;
 const WORK_FOR_MORE_POINTS: u64 = 1 << 19;
 
-pub fn answer(query: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
-    answer_with(query, &[], pulse)
+pub fn answer(query: Query, poller: &mut Poller) -> Result<Answer, Undecided> {
+    answer_with(query, &[], poller)
 }
 
 /// The same for an obligation that defines `quotients` right after the position.
-pub fn answer_with(query: Query, quotients: &[Quotient], pulse: &mut Pulse) -> Result<Answer, Undecided> {
-    let mut solver = Solver::new(query.obligation, quotients, pulse)?;
-    let points = small_points(&mut solver, query.sizes, Solver::point, pulse)?;
+pub fn answer_with(query: Query, quotients: &[Quotient], poller: &mut Poller) -> Result<Answer, Undecided> {
+    let mut solver = Solver::new(query.obligation, quotients, poller)?;
+    let points = small_points(&mut solver, query.sizes, Solver::point, poller)?;
     if !points.is_empty() {
         return Ok(Answer::Points(points));
     }
@@ -41,21 +41,21 @@ pub fn answer_with(query: Query, quotients: &[Quotient], pulse: &mut Pulse) -> R
 pub fn small_points(
     solver: &mut Solver,
     sizes: &[u64],
-    mut next: impl FnMut(&mut Solver, &[Literal], &mut Pulse) -> Result<Option<Vec<IBig>>, Undecided>,
-    pulse: &mut Pulse,
+    mut next: impl FnMut(&mut Solver, &[Literal], &mut Poller) -> Result<Option<Vec<IBig>>, Undecided>,
+    poller: &mut Poller,
 ) -> Result<Vec<Vec<u64>>, Undecided> {
-    let Some(first) = next(solver, &[], pulse)? else { return Ok(Vec::new()) };
+    let Some(first) = next(solver, &[], poller)? else { return Ok(Vec::new()) };
     let total = Linear::from_terms(sizes.iter().copied().enumerate());
     let (mut points, mut least) = (Vec::from_iter(narrow(&first[..sizes.len()])), total.value(&first));
-    let mut up_to = |most: &IBig, solver: &mut Solver, pulse: &mut Pulse| {
+    let mut up_to = |most: &IBig, solver: &mut Solver, poller: &mut Poller| {
         let is_small = solver.encoding.circuit.inequality(total.times(-1).plus(most.clone()));
-        next(solver, &[is_small], pulse)
+        next(solver, &[is_small], poller)
     };
     let mut collect = || {
         let mut too_small = IBig::NEG_ONE;
         while &too_small + 1 < least {
             let middle = (&too_small + &least) / 2;
-            match up_to(&middle, solver, pulse)? {
+            match up_to(&middle, solver, poller)? {
                 Some(point) => {
                     least = total.value(&point);
                     points.extend(narrow(&point[..sizes.len()]));
@@ -66,16 +66,16 @@ pub fn small_points(
         let nearby: IBig = &least * 2 + 8;
         points.retain(|point| size(point, sizes) <= nearby);
         // More points are a help, but not worth much more than the first one cost.
-        pulse.allowance = Some(2 * pulse.spent + WORK_FOR_MORE_POINTS);
+        poller.allowance = Some(2 * poller.spent + WORK_FOR_MORE_POINTS);
         for _ in 0..MOST_POINTS {
-            let Some(point) = up_to(&nearby, solver, pulse)? else { break };
+            let Some(point) = up_to(&nearby, solver, poller)? else { break };
             points.extend(narrow(&point[..sizes.len()]));
             solver.forbid_case_of(&point);
         }
         Ok(())
     };
     let ending = collect();
-    let had_enough = pulse.allowance.replace(u64::MAX) < Some(pulse.spent);
+    let had_enough = poller.allowance.replace(u64::MAX) < Some(poller.spent);
     match ending {
         Err(reason) if points.is_empty() || reason == Undecided::Stopped(Stop::Work) && !had_enough => Err(reason),
         _ if points.is_empty() => Err(Undecided::FarCounterexample),

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use hashbrown::HashSet;
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::Image;
-use nimstrata_check::{Clause, Pulse};
+use nimstrata_check::{Clause, Poller};
 use nimstrata_core::formula::Linear;
 
 use super::encoding::{Encoding, Proposition, form_of, is_true};
@@ -38,16 +38,16 @@ impl<'a> System<'a> {
         trail: &Trail,
         roots: &[Literal],
         mut values: Vec<IBig>,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Result<Vec<IBig>, Clause>, Undecided> {
         loop {
-            pulse.tick(4 * self.encoding.propositions.len() + values.len().pow(2))?;
+            poller.tick(4 * self.encoding.propositions.len() + values.len().pow(2))?;
             let point = self.point(&values);
             let wrong = mistakes(self.encoding, trail, roots, &self.encoding.evaluate(&point));
             if wrong.is_empty() {
                 return Ok(Ok(point));
             }
-            match self.solve_with(wrong, pulse)? {
+            match self.solve_with(wrong, poller)? {
                 Ok(next) => values = next,
                 Err(lemma) => return Ok(Err(lemma)),
             }
@@ -57,7 +57,7 @@ impl<'a> System<'a> {
     /// A lemma that rules out more values of one form than `lemma` does.
     ///
     /// The other facts often fix the form, as one remainder fixes another. Its wrong values would each need a lemma.
-    pub fn wider(mut self, lemma: &Clause, trail: &Trail, pulse: &mut Pulse) -> Result<Option<Clause>, Undecided> {
+    pub fn wider(mut self, lemma: &Clause, trail: &Trail, poller: &mut Poller) -> Result<Option<Clause>, Undecided> {
         let circuit = &self.encoding.circuit;
         let form = |fact: &Literal| circuit.inequalities.get(&(fact & !1)).map(form_of);
         let ladders = lemma.0.iter().filter_map(|fact| circuit.thresholds.get_key_value(&form(fact)?));
@@ -65,24 +65,24 @@ impl<'a> System<'a> {
             ladders.filter(|(_, ladder)| ladder.len() >= MANY_THRESHOLDS).max_by_key(|(_, ladder)| ladder.len());
         let Some((chosen, ladder)) = longest else { return Ok(None) };
         let others = lemma.0.iter().copied().filter(|fact| form(fact).as_ref() != Some(chosen)).collect();
-        let value = match self.solve_with(others, pulse)? {
+        let value = match self.solve_with(others, poller)? {
             Ok(values) => chosen.value(&self.point(&values)),
             Err(shorter) => return Ok(Some(shorter)),
         };
         let above = ladder.range(&value + IBig::ONE..).next().map(|(_, &reached)| reached);
         let below = ladder.range(..=&value).next_back().map(|(_, reached)| reached ^ 1);
         let weakest = above.into_iter().chain(below).filter(|&literal| trail.holds(literal)).collect();
-        Ok(self.solve_with(weakest, pulse)?.err())
+        Ok(self.solve_with(weakest, poller)?.err())
     }
 
     /// Adds `literals`, and finds values for the simplex or a lemma.
     fn solve_with(
         &mut self,
         literals: Vec<Literal>,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Result<Vec<IBig>, Clause>, Undecided> {
         let found = match literals.into_iter().try_for_each(|literal| self.assume(literal)) {
-            Ok(()) => integer::solve(&mut self.simplex, pulse)?,
+            Ok(()) => integer::solve(&mut self.simplex, poller)?,
             Err(conflict) => Err(Refutation::Sum(conflict)),
         };
         let back = |(&variable, name): (&usize, &Linear)| Some((name.as_variable()?, Linear::variable(variable)));

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 use nimstrata_check::gates::Literal;
-use nimstrata_check::{Clause, Pulse};
+use nimstrata_check::{Clause, Poller};
 
 use crate::arithmetic::integer::Refutation;
 use crate::arithmetic::simplex::Simplex;
@@ -31,13 +31,13 @@ impl Theory for Relaxation {
         self.simplex.undo(mark);
     }
 
-    fn lemma(&mut self, pulse: &mut Pulse) -> Result<Option<Clause>, Undecided> {
-        pulse.tick(8 * self.waiting.len())?;
+    fn lemma(&mut self, poller: &mut Poller) -> Result<Option<Clause>, Undecided> {
+        poller.tick(8 * self.waiting.len())?;
         let told = self.waiting.drain(..).try_for_each(|literal| {
             let Some((row, bound)) = &self.thresholds[proposition(literal)] else { return Ok(()) };
             self.simplex.assume_threshold(*row, bound, literal % 2 == 0, literal as usize)
         });
-        let settled = if told.is_ok() { self.simplex.settle(pulse)? } else { told };
+        let settled = if told.is_ok() { self.simplex.settle(poller)? } else { told };
         Ok(settled.err().map(|conflict| Refutation::Sum(conflict).clause()))
     }
 

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::DivEuclid;
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::{Condition, Image, Obligation};
-use nimstrata_check::{Pulse, Quotient};
+use nimstrata_check::{Poller, Quotient};
 use nimstrata_core::formula::Linear;
 
 use super::draft::Draft;
@@ -26,23 +26,23 @@ pub struct Solver {
 
 impl Solver {
     /// A solver that requires the condition of `obligation`, which defines `quotients` right after the position.
-    pub fn new(obligation: &Obligation, quotients: &[Quotient], pulse: &mut Pulse) -> Result<Self, Undecided> {
+    pub fn new(obligation: &Obligation, quotients: &[Quotient], poller: &mut Poller) -> Result<Self, Undecided> {
         let Obligation { naturals, variables, .. } = *obligation;
-        pulse.tick(variables * variables)?;
+        poller.tick(variables * variables)?;
         let free: Image =
             (0..naturals).chain(naturals + quotients.len()..variables).zip((0..).map(Linear::variable)).collect();
         let simplex = Simplex::new(free.len(), naturals);
         let learner = Learner::new(Relaxation { simplex, thresholds: Vec::new(), waiting: Vec::new() });
         let mut this = Self { encoding: Encoding::new(obligation), learner, free, roots: Vec::new() };
-        this.require(&obligation.condition, pulse)?;
+        this.require(&obligation.condition, poller)?;
         (naturals..)
             .zip(quotients)
             .try_for_each(|(variable, each)| this.encoding.define(variable, each.clone(), false))?;
         Ok(this)
     }
 
-    pub fn require(&mut self, condition: &Condition, pulse: &mut Pulse) -> Result<(), Undecided> {
-        let literal = self.encoding.literal(condition, pulse)?;
+    pub fn require(&mut self, condition: &Condition, poller: &mut Poller) -> Result<(), Undecided> {
+        let literal = self.encoding.literal(condition, poller)?;
         self.require_literal(literal);
         Ok(())
     }
@@ -62,16 +62,16 @@ impl Solver {
     }
 
     /// A value for each variable, such that all conditions and `assumptions` hold.
-    pub fn point(&mut self, assumptions: &[Literal], pulse: &mut Pulse) -> Result<Option<Vec<IBig>>, Undecided> {
-        self.teach(pulse)?;
+    pub fn point(&mut self, assumptions: &[Literal], poller: &mut Poller) -> Result<Option<Vec<IBig>>, Undecided> {
+        self.teach(poller)?;
         let roots = [&self.roots, assumptions].concat();
-        while self.learner.search(assumptions, usize::MAX, pulse)? == Progress::Complete {
+        while self.learner.search(assumptions, usize::MAX, poller)? == Progress::Complete {
             let simplex = &self.learner.theory.simplex;
             let guess = simplex.numerators().iter().map(|entry| entry.div_euclid(simplex.denominator())).collect();
-            match System::new(&self.encoding, &self.free).solve(&self.learner.trail, &roots, guess, pulse)? {
+            match System::new(&self.encoding, &self.free).solve(&self.learner.trail, &roots, guess, poller)? {
                 Ok(point) => return Ok(Some(point)),
                 Err(lemma) => {
-                    let wider = System::new(&self.encoding, &self.free).wider(&lemma, &self.learner.trail, pulse);
+                    let wider = System::new(&self.encoding, &self.free).wider(&lemma, &self.learner.trail, poller);
                     self.learner.add_lemma(unless_stopped(wider)?.ok().flatten().unwrap_or(lemma))?;
                 }
             }
@@ -85,7 +85,7 @@ impl Solver {
     }
 
     /// Tells the learner what the circuit has gained.
-    fn teach(&mut self, pulse: &mut Pulse) -> Result<(), Undecided> {
+    fn teach(&mut self, poller: &mut Poller) -> Result<(), Undecided> {
         let (first, clauses) = (self.encoding.propositions.len(), self.encoding.take_clauses());
         self.learner.backtrack(0);
         self.learner.grow(self.encoding.propositions.len());
@@ -100,7 +100,7 @@ impl Solver {
             self.learner.theory.thresholds.push(threshold);
         }
         for clause in clauses {
-            pulse.tick(8)?;
+            poller.tick(8)?;
             self.learner.give(&clause);
         }
         Ok(())

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use nimstrata_check::axes::{Level, WEIGHT_BITS, small};
 use nimstrata_check::obligation::Image;
 use nimstrata_check::sets::Set;
-use nimstrata_check::{Pulse, Range, Tactic};
+use nimstrata_check::{Poller, Range, Tactic};
 use nimstrata_core::formula::Linear;
 
 use super::plan::Cells;
@@ -21,7 +21,13 @@ pub enum Content {
 }
 
 /// Looks for a point of `set` on `path`. Of the lemmas that would do, it prefers the most general.
-pub fn examine(space: &Space, set: Set, path: &Path, tied: &[usize], pulse: &mut Pulse) -> Result<Content, Undecided> {
+pub fn examine(
+    space: &Space,
+    set: Set,
+    path: &Path,
+    tied: &[usize],
+    poller: &mut Poller,
+) -> Result<Content, Undecided> {
     let levels = space.levels;
     let ranges = path.iter().map(|&Edge { level, span, .. }| {
         let residue = (levels[level].is_variable() && levels[level].modulus > 1).then_some(span.residue as u32);
@@ -33,15 +39,15 @@ pub fn examine(space: &Space, set: Set, path: &Path, tied: &[usize], pulse: &mut
         let cells: Cells = levels.iter().map(cell).try_collect().map_err(|_| Undecided::TooLarge)?;
         Ok(space.contains(set, |level| cells[level]).then(|| Content::Point(point.to_vec(), cells)))
     };
-    pulse.tick(8 * levels.len())?;
+    poller.tick(8 * levels.len())?;
     if let Some(found) = in_set(&corner(space, &ranges))? {
         return Ok(found);
     }
-    if let Some(combination) = balance(space, &ranges, pulse)? {
+    if let Some(combination) = balance(space, &ranges, poller)? {
         return Ok(Content::Empty(Tactic::Balance(combination)));
     }
     let untied = |&level: &usize| !levels[level].is_variable() && levels[level].modulus > 1 && !tied.contains(&level);
-    let lemma = match solve(space, &ranges, pulse)? {
+    let lemma = match solve(space, &ranges, poller)? {
         Ok(point) => {
             if let Some(found) = in_set(&point)? {
                 return Ok(found);
@@ -56,7 +62,7 @@ pub fn examine(space: &Space, set: Set, path: &Path, tied: &[usize], pulse: &mut
         }
         Err(refutation) => match refutation.core().iter().map(|tag| ranges[tag / 2].axis).find(untied) {
             Some(level) => Tactic::Residue(level),
-            None => widest_gap(space, ranges, refutation, pulse)?,
+            None => widest_gap(space, ranges, refutation, poller)?,
         },
     };
     Ok(Content::Empty(lemma))
@@ -93,10 +99,12 @@ fn inequalities(levels: &[Level], ranges: &[Range], use_residues: bool) -> (Vec<
 }
 
 /// A combination of forms that shows that the ranges hold no rational point.
-fn balance(space: &Space, ranges: &[Range], pulse: &mut Pulse) -> Result<Option<Linear>, Undecided> {
+fn balance(space: &Space, ranges: &[Range], poller: &mut Poller) -> Result<Option<Linear>, Undecided> {
     let (facts, renamed) = inequalities(space.levels, ranges, false);
-    pulse.tick(64 * facts.len())?;
-    let Err(conflict) = Simplex::new(renamed.len(), renamed.len()).settle_with(&facts, pulse)? else { return Ok(None) };
+    poller.tick(64 * facts.len())?;
+    let Err(conflict) = Simplex::new(renamed.len(), renamed.len()).settle_with(&facts, poller)? else {
+        return Ok(None);
+    };
     let signed = |(tag, factor): (usize, IBig)| (ranges[tag / 2].axis, if tag % 2 == 0 { -factor } else { factor });
     let on_forms = conflict.into_iter().map(signed).filter(|term| !space.levels[term.0].is_variable());
     let combination = Linear::from_terms(on_forms);
@@ -104,10 +112,10 @@ fn balance(space: &Space, ranges: &[Range], pulse: &mut Pulse) -> Result<Option<
     Ok(fits.then_some(combination))
 }
 
-fn solve(space: &Space, ranges: &[Range], pulse: &mut Pulse) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
+fn solve(space: &Space, ranges: &[Range], poller: &mut Poller) -> Result<Result<Vec<IBig>, Refutation>, Undecided> {
     let (facts, renamed) = inequalities(space.levels, ranges, true);
     let mut point = corner(space, ranges);
-    Ok(match integer::solve_facts(renamed.len(), (0..).zip(facts), pulse)? {
+    Ok(match integer::solve_facts(renamed.len(), (0..).zip(facts), poller)? {
         Ok(values) => {
             renamed.iter().for_each(|(&variable, new)| point[variable] = new.value(&values));
             Ok(point)
@@ -121,7 +129,7 @@ fn widest_gap(
     space: &Space,
     mut ranges: Vec<Range>,
     mut refutation: Refutation,
-    pulse: &mut Pulse,
+    poller: &mut Poller,
 ) -> Result<Tactic, Undecided> {
     let loosenings: [fn(&mut Range); 3] =
         [|range| range.least = None, |range| range.most = None, |range| range.residue = None];
@@ -131,7 +139,7 @@ fn widest_gap(
         if looser == ranges {
             continue;
         }
-        match solve(space, &looser, pulse) {
+        match solve(space, &looser, poller) {
             Ok(Err(still_empty)) => (ranges, refutation) = (looser, still_empty),
             Err(stopped @ Undecided::Stopped(_)) => return Err(stopped),
             _ => {}

@@ -19,7 +19,7 @@ use itertools::Itertools;
 use nimstrata_check::axes::{Axes, Level};
 use nimstrata_check::diagram::Diagram;
 use nimstrata_check::sets::{EMPTY, FULL, Set};
-use nimstrata_check::{Proof, Pulse, Tactic, tactics};
+use nimstrata_check::{Poller, Proof, Tactic, tactics};
 
 use crate::query::{Answer, Query, coupled, narrow, smallest_first};
 use crate::verdict::Undecided;
@@ -43,20 +43,20 @@ pub fn suits(Query { obligation, sizes }: Query) -> bool {
     sizes.len() > 9 || obligation.region.nodes().len() > 2000 || order::forms(&obligation.region).len() <= 12
 }
 
-pub fn answer(Query { obligation, sizes }: Query, pulse: &mut Pulse) -> Result<Answer, Undecided> {
-    let axes = order::best_axes(obligation, pulse)?;
-    let grid = Axes::new(obligation, &axes, pulse)?;
+pub fn answer(Query { obligation, sizes }: Query, poller: &mut Poller) -> Result<Answer, Undecided> {
+    let axes = order::best_axes(obligation, poller)?;
+    let grid = Axes::new(obligation, &axes, poller)?;
     // The variables pay for most of what a form needs.
     let cost = |level: &Level| {
         let cheapest = level.form.terms().map(|(variable, _)| sizes[variable]).min().unwrap_or(0);
         u128::from(cheapest) * if level.is_variable() { 4 } else { 1 }
     };
-    let diagram = Diagram::new(&grid, &obligation.region, Pulse::searching(pulse.budget))?;
+    let diagram = Diagram::new(&grid, &obligation.region, Poller::searching(poller.budget))?;
     let costs = grid.levels.iter().map(cost).collect();
     let mut space = Space { diagram, levels: &grid.levels, costs, variables: sizes.len() };
     let plan = Plan::new(&mut space, &obligation.condition, 0)?;
     let mut sweep =
-        Sweep { space, pulse, tactics: Vec::new(), points: Vec::new(), refuted: false, random: Rng::with_seed(0) };
+        Sweep { space, poller, tactics: Vec::new(), points: Vec::new(), refuted: false, random: Rng::with_seed(0) };
     sweep.open(FULL, &plan)?;
     let Sweep { tactics, points, refuted, .. } = sweep;
     if !points.is_empty() {
@@ -68,7 +68,7 @@ pub fn answer(Query { obligation, sizes }: Query, pulse: &mut Pulse) -> Result<A
 /// Goes through the cases in the order in which the checker will.
 struct Sweep<'a, 'b> {
     space: Space<'a>,
-    pulse: &'a mut Pulse<'b>,
+    poller: &'a mut Poller<'b>,
     tactics: Vec<Tactic>,
     points: Vec<Vec<u64>>,
     refuted: bool,
@@ -119,7 +119,7 @@ impl Sweep<'_, '_> {
     ) -> Result<(), Undecided> {
         let mark = self.space.diagram.sets.mark();
         for case in cases {
-            let spent = self.pulse.spent + self.space.diagram.sets.pulse.spent;
+            let spent = self.poller.spent + self.space.diagram.sets.poller.spent;
             if self.points.len() >= ENOUGH_POINTS && spent > ENOUGH_WORK {
                 break;
             }
@@ -147,15 +147,15 @@ impl Sweep<'_, '_> {
             }
             let paths = match rounds_with_points {
                 0 => (0..PATHS_IN_A_ROUND).map(|_| paths::wander(&self.space, left, &mut self.random)).collect(),
-                _ if has_forms => paths::cheapest(&self.space, left, 2 * PATHS_IN_A_ROUND, self.pulse)?,
-                _ => paths::cheapest(&self.space, left, ENOUGH_POINTS / 2, self.pulse)?,
+                _ if has_forms => paths::cheapest(&self.space, left, 2 * PATHS_IN_A_ROUND, self.poller)?,
+                _ => paths::cheapest(&self.space, left, ENOUGH_POINTS / 2, self.poller)?,
             };
             let (before, mut found) = (left, Vec::new());
             for path in paths {
                 if !self.space.has_path(left, &path) {
                     continue;
                 }
-                match lemma::examine(&self.space, left, &path, &tied, self.pulse)? {
+                match lemma::examine(&self.space, left, &path, &tied, self.poller)? {
                     Content::Point(point, cells) => found.push((point, cells)),
                     Content::Empty(lemma) => {
                         let rest = tactics::narrow(&mut self.space.diagram, left, plan.condition, &lemma)?;
@@ -185,7 +185,7 @@ impl Sweep<'_, '_> {
                 continue;
             }
             let samples = found.iter().map(|(_, cells)| cells).take(64).filter(is_left).collect_vec();
-            self.pulse.tick(8 * plan.leaves.len())?;
+            self.poller.tick(8 * plan.leaves.len())?;
             match plan.failure(&self.space, cells, &samples) {
                 Some(failure) => {
                     *left = self.apply_leaves(*left, plan, &failure.leaves)?;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use nimstrata_check::axes::Axes;
 use nimstrata_check::diagram::Diagram;
 use nimstrata_check::obligation::{Condition, Meaning, Obligation, meaning};
-use nimstrata_check::{Axis, Pulse, Rejection};
+use nimstrata_check::{Axis, Poller, Rejection};
 use nimstrata_core::budget::Stop;
 use nimstrata_core::formula::{Formula, Linear, Node, Test};
 use num_integer::Integer;
@@ -39,7 +39,7 @@ pub fn forms(region: &Formula) -> Vec<Linear> {
 }
 
 /// Builds the region in a few orders, with rising allowances of work, and takes the one with the smallest diagram.
-pub fn best_axes(obligation: &Obligation, pulse: &mut Pulse) -> Result<Vec<Axis>, Undecided> {
+pub fn best_axes(obligation: &Obligation, poller: &mut Poller) -> Result<Vec<Axis>, Undecided> {
     let Obligation { region, naturals, .. } = obligation;
     let mut orders: Vec<_> = orders(region, *naturals).into_iter().map(|all| with_moduli(all, region)).try_collect()?;
     let unmoved = Obligation { condition: Condition::All(Vec::new()), ..obligation.clone() };
@@ -47,10 +47,10 @@ pub fn best_axes(obligation: &Obligation, pulse: &mut Pulse) -> Result<Vec<Axis>
     loop {
         let mut sizes = Vec::new();
         for (index, order) in orders.iter().enumerate() {
-            let (axes, mut trial) = (Axes::new(&unmoved, order, pulse)?, Pulse::searching(pulse.budget));
+            let (axes, mut trial) = (Axes::new(&unmoved, order, poller)?, Poller::searching(poller.budget));
             trial.allowance = Some(allowance);
             match Diagram::new(&axes, region, trial) {
-                Err(Rejection::Stopped(Stop::Work)) => pulse.budget.spend(0)?,
+                Err(Rejection::Stopped(Stop::Work)) => poller.budget.spend(0)?,
                 built => sizes.push((built.map(|built| reachable(&built.sets, built.region).len())?, index)),
             }
             if sizes.last().is_some_and(|&(size, _)| size <= 64) {

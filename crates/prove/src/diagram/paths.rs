@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use hashbrown::HashMap;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::sets::{EMPTY, FULL, Set};
 
 use super::space::{Edge, Path, Space, reachable};
@@ -23,14 +23,14 @@ pub fn wander(space: &Space, root: Set, random: &mut Rng) -> Path {
 }
 
 /// The cheapest path of `root`, and the cheapest through each other edge: at most `count`, in order of cost.
-pub fn cheapest(space: &Space, root: Set, count: usize, pulse: &mut Pulse) -> Result<Vec<Path>, Undecided> {
+pub fn cheapest(space: &Space, root: Set, count: usize, poller: &mut Poller) -> Result<Vec<Path>, Undecided> {
     let nodes = reachable(&space.diagram.sets, root);
     let live = |node| space.edges(node).filter(|edge| edge.child != EMPTY);
     // For each node, the cost and the first edge of the cheapest way down; and the last step of the way to it.
     let mut down: HashMap<Set, (u128, Option<Edge>)> = [(FULL, (0, None))].into_iter().collect();
     let mut up: HashMap<Set, (u128, Option<(Set, Edge)>)> = [(root, (0, None))].into_iter().collect();
     for &node in &nodes {
-        pulse.tick(64)?;
+        poller.tick(64)?;
         let ways = live(node).map(|edge| (space.cost(&edge) + down[&edge.child].0, Some(edge)));
         down.insert(node, ways.min_by_key(|way| way.0).unwrap_or_default());
     }

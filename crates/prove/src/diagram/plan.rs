@@ -41,7 +41,7 @@ impl<'a> Plan<'a> {
         let (mut end, diagram) = (first_leaf, &mut space.diagram);
         let shape = match condition {
             Condition::Region(image, inside) => {
-                diagram.sets.pulse.tick(8 * space.levels.len())?;
+                diagram.sets.poller.tick(8 * space.levels.len())?;
                 Shape::Leaf { set: diagram.region, moved: diagram.moved_cells(image)?, inside: *inside }
             }
             Condition::All(parts) | Condition::Any(parts) => {

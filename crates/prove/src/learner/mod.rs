@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use nimstrata_check::gates::Literal;
-use nimstrata_check::{Clause, Pulse};
+use nimstrata_check::{Clause, Poller};
 
 use crate::verdict::Undecided;
 use analysis::Analysis;
@@ -105,14 +105,14 @@ impl<T: Theory> Learner<T> {
         &mut self,
         assumptions: &[Literal],
         mut conflicts: usize,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Progress, Undecided> {
         while !self.is_contradictory {
-            pulse.tick(1 + std::mem::take(&mut self.arena.work) / 8)?;
+            poller.tick(1 + std::mem::take(&mut self.arena.work) / 8)?;
             if let Some(failed) = self.propagate() {
                 conflicts = conflicts.saturating_sub(1);
                 self.learn(failed)?;
-            } else if let Some(lemma) = self.theory.lemma(pulse)? {
+            } else if let Some(lemma) = self.theory.lemma(poller)? {
                 self.add_lemma(lemma)?;
             } else if conflicts == 0 {
                 return Ok(Progress::Paused);

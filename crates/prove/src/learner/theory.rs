@@ -1,7 +1,7 @@
 //! What the clause learner asks of the part that knows what the propositions mean.
 
 use nimstrata_check::gates::Literal;
-use nimstrata_check::{Clause, Pulse};
+use nimstrata_check::{Clause, Poller};
 
 use super::trail::Trail;
 use crate::verdict::Undecided;
@@ -34,7 +34,7 @@ pub trait Theory {
     fn explain(&self, _trail: &Trail, _rule: u32, _forced: Option<Literal>, _causes: &mut Vec<Literal>) {}
 
     /// Called before each decision: true literals that cannot all hold, if it finds some.
-    fn lemma(&mut self, _pulse: &mut Pulse) -> Result<Option<Clause>, Undecided> {
+    fn lemma(&mut self, _pulse: &mut Poller) -> Result<Option<Clause>, Undecided> {
         Ok(None)
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_core::formula::{Atom, Builder, Formula, NodeId, Test};
 
 use super::samples::{Entry, Fact, Samples};
@@ -15,14 +15,14 @@ use crate::verdict::Undecided;
 const RIVALS: usize = 8;
 
 /// A list whose first entry that applies wins at each sample. No move is in it twice.
-pub fn fit(samples: &mut Samples, pulse: &mut Pulse) -> Result<Vec<Entry>, Undecided> {
+pub fn fit(samples: &mut Samples, poller: &mut Poller) -> Result<Vec<Entry>, Undecided> {
     let (mut left, mut entries) = (UBig::ones(samples.positions.len()), Vec::new());
-    let mut moves = few_moves(samples, &left, pulse)?;
+    let mut moves = few_moves(samples, &left, poller)?;
     while !moves.is_empty() {
         let mut trials = Vec::new();
         for (place, &candidate) in moves.iter().enumerate().rev().take(RIVALS) {
             let needed = only_won_by(samples, candidate, &moves, &left);
-            let (terms, taken) = condition(samples, candidate, needed, &left, pulse)?;
+            let (terms, taken) = condition(samples, candidate, needed, &left, poller)?;
             trials.push((place, terms, taken));
         }
         let Some((place, terms, taken)) = trials.into_iter().min_by_key(|(_, terms, _)| terms.concat().len()) else {
@@ -44,10 +44,10 @@ pub fn fit(samples: &mut Samples, pulse: &mut Pulse) -> Result<Vec<Entry>, Undec
 }
 
 /// Candidates that win at `all` samples between them, with none to spare, the most useful first.
-fn few_moves(samples: &Samples, all: &UBig, pulse: &mut Pulse) -> Result<Vec<usize>, Undecided> {
+fn few_moves(samples: &Samples, all: &UBig, poller: &mut Poller) -> Result<Vec<usize>, Undecided> {
     let (mut left, mut moves) = (all.clone(), Vec::new());
     while !left.is_zero() {
-        pulse.tick(16 * samples.candidates.len())?;
+        poller.tick(16 * samples.candidates.len())?;
         let ranked = samples.candidates.iter().enumerate().map(|(index, candidate)| {
             // A remainder in the amounts spares the condition a case for each residue.
             let worth = (&candidate.wins & &left).count_ones() << usize::from(candidate.has_remainder);
@@ -76,12 +76,12 @@ fn condition(
     candidate: usize,
     needed: UBig,
     left: &UBig,
-    pulse: &mut Pulse,
+    poller: &mut Poller,
 ) -> Result<(Vec<Vec<Fact>>, UBig), Undecided> {
     let losing = without(left, &samples.candidates[candidate].wins);
     let (mut terms, mut missing) = (Vec::new(), needed.clone());
     while let Some(sample) = missing.bit_len().checked_sub(1) {
-        let mut facts = samples.reasons(candidate, sample, pulse)?;
+        let mut facts = samples.reasons(candidate, sample, poller)?;
         // The facts that keep out the most needed samples are the first to be dropped.
         facts.sort_by_cached_key(|(_, holding)| {
             (Reverse((holding & &missing).count_ones()), Reverse(holding.count_ones()))

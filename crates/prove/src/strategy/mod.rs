@@ -9,7 +9,7 @@ mod samples;
 use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_check::vector_step::Turn;
-use nimstrata_check::{Choice, Proof, Pulse, Quotient, Strategy, Theorem};
+use nimstrata_check::{Choice, Poller, Proof, Quotient, StrategyProof, Theorem};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::Rules;
 use rayon::prelude::*;
@@ -25,24 +25,24 @@ const DRAWS_PER_SAMPLE: usize = 4;
 const MOST_ROUNDS: usize = 1000;
 
 /// A winning move for every N-position of `theorem` that has a move. The game must be on a fixed number of variables.
-pub fn strategy(theorem: &Theorem, budget: &Budget) -> Result<Strategy, Undecided> {
+pub fn strategy(theorem: &Theorem, budget: &Budget) -> Result<StrategyProof, Undecided> {
     let Rules::Vector(rules) = theorem.game().rules(theorem.family()) else { return Err(Undecided::OutsideFamily) };
     let turns = Turn::all(&rules, theorem.game().convention, theorem.formula()).collect_vec();
     let lists: Vec<_> =
-        turns.par_iter().map(|turn| fit(turn, &mut Pulse::searching(budget))).collect::<Result<_, _>>()?;
+        turns.par_iter().map(|turn| fit(turn, &mut Poller::searching(budget))).collect::<Result<_, _>>()?;
     let (quotients, choices) = written_out(lists.iter().flat_map(|(entries, _)| entries));
     let mut proofs = lists.into_iter().map(|(_, proof)| proof).collect_vec();
     // The quotients of one place are variables in the obligations of all.
     for (turn, proof) in turns.iter().zip(&mut proofs).filter(|_| turns.len() > 1 && !quotients.is_empty()) {
-        match mistakes(turn, &quotients, &choices, &mut Pulse::searching(budget))? {
+        match mistakes(turn, &quotients, &choices, &mut Poller::searching(budget))? {
             Answer::Empty(whole) => *proof = whole,
             Answer::Points(_) => return Err(Undecided::TooManyCases),
         }
     }
-    Ok(Strategy { quotients, choices, proofs })
+    Ok(StrategyProof { quotients, choices, proofs })
 }
 
-fn fit(turn: &Turn, pulse: &mut Pulse) -> Result<(Vec<Entry>, Proof), Undecided> {
+fn fit(turn: &Turn, poller: &mut Poller) -> Result<(Vec<Entry>, Proof), Undecided> {
     let (mut samples, mut random) = (Samples::new(turn), Rng::with_seed(0));
     // Entries of every order of size, so that both the edges and the bulk of the board are seen.
     let mut entry = || {
@@ -54,13 +54,13 @@ fn fit(turn: &Turn, pulse: &mut Pulse) -> Result<(Vec<Entry>, Proof), Undecided>
         let before = samples.positions.len();
         let draws =
             (0..DRAWS + DRAWS_PER_SAMPLE * before).map(|_| (0..turn.rules.variables).map(|_| entry()).collect());
-        samples.extend(fresh.drain(..).chain(draws).collect(), &entries, pulse)?;
+        samples.extend(fresh.drain(..).chain(draws).collect(), &entries, poller)?;
         if samples.positions.len() > before {
-            entries = list::fit(&mut samples, pulse)?;
+            entries = list::fit(&mut samples, poller)?;
             continue;
         }
         let (quotients, choices) = written_out(&entries);
-        match mistakes(turn, &quotients, &choices, pulse)? {
+        match mistakes(turn, &quotients, &choices, poller)? {
             Answer::Empty(proof) => return Ok((entries, proof)),
             Answer::Points(points) => fresh = points,
         }
@@ -79,7 +79,7 @@ fn written_out<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> (Vec<Quotien
     (quotients, choices)
 }
 
-fn mistakes(turn: &Turn, quotients: &[Quotient], choices: &[Choice], pulse: &mut Pulse) -> Result<Answer, Undecided> {
+fn mistakes(turn: &Turn, quotients: &[Quotient], choices: &[Choice], poller: &mut Poller) -> Result<Answer, Undecided> {
     let query = Query { obligation: &turn.misplayed(quotients, choices)?, sizes: &vec![1; turn.rules.variables] };
-    clauses::answer_with(query, quotients, pulse)
+    clauses::answer_with(query, quotients, poller)
 }

@@ -4,7 +4,7 @@ use dashu_int::ops::DivEuclid;
 use dashu_int::{IBig, UBig};
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::obligation::Condition;
 use nimstrata_check::vector_step::{Play, Turn};
 use nimstrata_core::formula::{Atom, Formula, Linear};
@@ -52,12 +52,17 @@ impl<'a> Samples<'a> {
     }
 
     /// Adds those of `positions` where `list` misses a winning move, and candidates so that one wins at each.
-    pub fn extend(&mut self, mut positions: Vec<Vec<u64>>, list: &[Entry], pulse: &mut Pulse) -> Result<(), Undecided> {
+    pub fn extend(
+        &mut self,
+        mut positions: Vec<Vec<u64>>,
+        list: &[Entry],
+        poller: &mut Poller,
+    ) -> Result<(), Undecided> {
         let turn = self.turn;
         // A move that is found far from the edges tends to serve near them too.
         positions.sort_by_key(|position| std::cmp::Reverse(position.iter().max().copied()));
         for mut position in positions {
-            pulse.tick(16 * (position.len() + self.candidates.len()) + turn.region.nodes().len())?;
+            poller.tick(16 * (position.len() + self.candidates.len()) + turn.region.nodes().len())?;
             if let Some(place) = turn.place {
                 position[0] = place as u64;
             }
@@ -76,7 +81,7 @@ impl<'a> Samples<'a> {
                 is_won |= candidate.try_at(turn, self.positions.len(), &position);
             }
             self.positions.push(position);
-            if !(is_won || self.propose(pulse)?) {
+            if !(is_won || self.propose(poller)?) {
                 self.positions.pop();
             }
         }
@@ -84,15 +89,15 @@ impl<'a> Samples<'a> {
     }
 
     /// Adds the moves that win at the last sample, and says whether there is any.
-    fn propose(&mut self, pulse: &mut Pulse) -> Result<bool, Undecided> {
+    fn propose(&mut self, poller: &mut Poller) -> Result<bool, Undecided> {
         let (turn, before) = (self.turn, self.candidates.len());
         let position = self.positions.last().into_iter().flatten().map(|&entry| IBig::from(entry)).collect_vec();
         for (rule, definition) in turn.moves() {
-            let Some(example) = Example::by_rule(turn, Aim::Winning, rule, &position, pulse)? else { continue };
+            let Some(example) = Example::by_rule(turn, Aim::Winning, rule, &position, poller)? else { continue };
             let ways =
                 [example.generalised(turn, Aim::Winning, u64::MAX)?, example.generalised(turn, Aim::Winning, 2)?];
             for (amounts, has_remainder) in ways.into_iter().dedup().zip([false, true]) {
-                pulse.tick(64 * self.positions.len())?;
+                poller.tick(64 * self.positions.len())?;
                 let is_winning = Play::new(turn.rules, definition, amounts.values.clone()).wins();
                 let mut candidate = Candidate { rule, amounts, has_remainder, is_winning, wins: UBig::ZERO };
                 self.positions.iter().enumerate().for_each(|(index, each)| _ = candidate.try_at(turn, index, each));
@@ -107,16 +112,16 @@ impl<'a> Samples<'a> {
         &mut self,
         candidate: usize,
         sample: usize,
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Vec<(Fact, UBig)>, Undecided> {
         if !self.reasons.contains_key(&(candidate, sample)) {
-            pulse.tick(16 * self.turn.region.nodes().len())?;
+            poller.tick(16 * self.turn.region.nodes().len())?;
             let facts = self.candidates[candidate].reasons(self.turn, &self.positions[sample]);
             self.reasons.insert((candidate, sample), facts.ok_or(Undecided::TooLarge)?);
         }
         let with_samples = |fact: &Fact| {
             let (tried, samples) = self.truth.entry(fact.clone()).or_default();
-            pulse.tick(64 + 4 * (self.positions.len() - *tried))?;
+            poller.tick(64 + 4 * (self.positions.len() - *tried))?;
             let untried = std::mem::replace(tried, self.positions.len())..self.positions.len();
             untried
                 .filter(|&index| fact.0.holds(&self.positions[index]) == fact.1)

@@ -4,7 +4,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_check::heap_step::Merged;
 use nimstrata_check::heaps::heap_options;
-use nimstrata_check::{self as certificate, Certificate, Clause, Corollary, Proof, Pulse, Rejection, Scale, check};
+use nimstrata_check::{
+    self as certificate, Certificate, Clause, Corollary, Poller, Proof, Rejection, TrackedForm, check,
+};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::{Builder, Formula, Test};
 use nimstrata_core::game::Rules;
@@ -22,14 +24,14 @@ use crate::query::{Answer, Query, firsts};
 fn by_cases(case: &Case) -> Result<Certificate, Vec<Vec<u64>>> {
     let Rules::Heap(rules) = case.game.rules(&case.family) else { panic!("not a heap game") };
     let (budget, members) = (Budget::unlimited(), case.family.members());
-    let (pulse, merged) = (&mut Pulse::searching(&budget), Merged::new(&case.formula, members.len()));
+    let (poller, merged) = (&mut Poller::searching(&budget), Merged::new(&case.formula, members.len()));
     let sizes = firsts(&merged).into_iter().map(|first| members[first].into()).collect_vec();
     let options = heap_options(rules, &case.family, None, &budget).unwrap();
     let (heaps, mut proofs) = (Heaps { options, convention: case.game.convention }, Vec::new());
     for obligation in &merged.heap_step(&heaps.options, heaps.convention, &budget).unwrap() {
-        match cases::answer(Query { obligation, sizes: &sizes }, pulse).unwrap() {
+        match cases::answer(Query { obligation, sizes: &sizes }, poller).unwrap() {
             Answer::Empty(proof) => proofs.push(proof),
-            Answer::Points(totals) => return Err(heaps.positions(&merged, &totals, pulse).unwrap()),
+            Answer::Points(totals) => return Err(heaps.positions(&merged, &totals, poller).unwrap()),
         }
     }
     let (family, formula) = (case.family.clone(), case.formula.clone());
@@ -114,7 +116,7 @@ fn random_formulas_have_true_points_or_proofs_that_fit_no_formula_with_a_point()
 
 /// Propositions 1, 2 and 3 are `n1 >= 1`, `n2 >= 1` and `n1 - n2 >= 1`; 4 is "n1 is odd"; 5 is the region.
 fn proof(cases: &[certificate::Case]) -> Proof {
-    let scales = ["0:1", "1:1", "0:1 1:-1"].map(|form| Scale { form: linear(form), least: 1, most: 1 });
+    let scales = ["0:1", "1:1", "0:1 1:-1"].map(|form| TrackedForm { form: linear(form), least: 1, most: 1 });
     Proof::Cases { scales: scales.to_vec(), parities: vec![vec![0]], cases: cases.to_vec() }
 }
 
@@ -136,8 +138,8 @@ fn a_case_needs_its_images_opened_and_the_right_balance_or_lemma() {
     assert_eq!(only(case(&[], &[0], &[], &[Clause(vec![2, 6], vec![sum("0:1 1:1")])])), Err(Rejection::NotAbsurd));
     assert_eq!(only(case(&[], &[0], &[], &[Clause(vec![10], vec![sum("0:1")])])), Err(Rejection::UnknownLiteral));
     assert_eq!(only(case(&[], &[1], &[], &[])), Err(Rejection::UnknownLiteral));
-    assert_eq!(only(case(&[], &[0], &["2:-1 -1"], &[])), Err(Rejection::BadScales));
-    assert_eq!(only(case(&[], &[0], &["3:1"], &[])), Err(Rejection::BadScales));
+    assert_eq!(only(case(&[], &[0], &["2:-1 -1"], &[])), Err(Rejection::BadTrackedForms));
+    assert_eq!(only(case(&[], &[0], &["3:1"], &[])), Err(Rejection::BadTrackedForms));
     assert_eq!(only(case(&[], &[0], &["2:-99999"], &[])), Err(Rejection::TooLarge));
 }
 
@@ -156,9 +158,9 @@ fn the_cases_must_cover_every_point() {
 #[test]
 fn the_scales_must_express_every_atom_exactly() {
     for formula in ["n1 <= 0 and n1 - n2 >= 2", "n1 <= 0 and n1 - 2*n2 >= 1", "n1 <= 0 and n2 odd"] {
-        assert_eq!(emptiness(formula, proof(&[case(&[], &[0], &["2:-1"], &[])])), Err(Rejection::BadScales));
+        assert_eq!(emptiness(formula, proof(&[case(&[], &[0], &["2:-1"], &[])])), Err(Rejection::BadTrackedForms));
     }
     let Proof::Cases { mut scales, parities, cases } = proof(&[case(&[], &[0], &["2:-1"], &[])]) else { return };
     scales.swap(0, 1);
-    assert_eq!(emptiness(EMPTY, Proof::Cases { scales, parities, cases }), Err(Rejection::BadScales));
+    assert_eq!(emptiness(EMPTY, Proof::Cases { scales, parities, cases }), Err(Rejection::BadTrackedForms));
 }

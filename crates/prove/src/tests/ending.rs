@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::descent::failure_to_descend;
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Linear;
@@ -46,7 +46,7 @@ fn is_ranked(variables: &str, domain: &str, moves: &[&str]) -> bool {
     let budget = Budget::unlimited();
     let Some(measures) = ranking(&rules, &budget).unwrap() else { return false };
     let query = Query { obligation: &failure_to_descend(&rules, &measures).unwrap(), sizes: &vec![1; rules.variables] };
-    assert!(matches!(clauses::answer(query, &mut Pulse::searching(&budget)), Ok(Answer::Empty(_))), "{moves:?}");
+    assert!(matches!(clauses::answer(query, &mut Poller::searching(&budget)), Ok(Answer::Empty(_))), "{moves:?}");
     true
 }
 

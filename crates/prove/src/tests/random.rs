@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_check::heap_step::Merged;
-use nimstrata_check::{Claim, Corollary, Pulse, Theorem};
+use nimstrata_check::{Claim, Corollary, Poller, Theorem};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::{Builder, Form, Formula, NodeId, Test};
 use nimstrata_core::game::{Convention, Split};
@@ -46,14 +46,14 @@ pub fn small_points(variables: usize, side: u64) -> impl Iterator<Item = Vec<u64
     (0..variables).map(|_| 0..side).multi_cartesian_product()
 }
 
-type Method = fn(Query, &mut Pulse) -> Result<Answer, Undecided>;
+type Method = fn(Query, &mut Poller) -> Result<Answer, Undecided>;
 pub const METHODS: [Method; 2] = [diagram::answer, clauses::answer];
 
 /// Points of `formula` that `method` finds, or its proof that there is none.
 pub fn points_of(formula: &Formula, variables: usize, method: Method) -> Result<Answer, Undecided> {
     let merged = Merged::new(formula, variables);
     let query = Query { obligation: &merged.emptiness(), sizes: &vec![1; merged.classes] };
-    let mut answer = method(query, &mut Pulse::searching(&Budget::unlimited()))?;
+    let mut answer = method(query, &mut Poller::searching(&Budget::unlimited()))?;
     if let Answer::Points(points) = &mut answer {
         for point in points {
             let totals = std::mem::replace(point, vec![0; variables]);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use nimstrata_check::{
-    Axis, Certificate, Clause, Corollary, FormatError, Proof, Quotient, Range, Rejection, Step, Tactic, check,
+    Axis, Certificate, Clause, Corollary, FormatError, Inference, Proof, Quotient, Range, Rejection, Tactic, check,
 };
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Formula, Linear};
@@ -45,7 +45,7 @@ const AXES: [(&str, u32); 3] = [("0:1", 2), ("1:1", 2), ("0:1 1:-1", 2)];
 const EMPTY: &str = "n1 = 0 and n1 - n2 >= 1";
 
 /// A lemma for [`EMPTY`], whose facts are nothing, `-n1 >= 0`, `n1 - n2 - 1 >= 0`, and nothing.
-fn gap(refutation: impl IntoIterator<Item = Step>) -> Proof {
+fn gap(refutation: impl IntoIterator<Item = Inference>) -> Proof {
     let ranges = vec![
         Range { axis: 0, least: None, most: Some(0), residue: None },
         Range { axis: 2, least: Some(1), most: None, residue: None },
@@ -53,8 +53,8 @@ fn gap(refutation: impl IntoIterator<Item = Step>) -> Proof {
     diagram(&AXES, [Tactic::Gap { ranges, refutation: refutation.into_iter().collect() }])
 }
 
-pub fn sum(multipliers: &str) -> Step {
-    Step::Sum(linear(multipliers))
+pub fn sum(multipliers: &str) -> Inference {
+    Inference::Sum(linear(multipliers))
 }
 
 #[test]
@@ -149,11 +149,11 @@ fn arithmetic_must_be_right() {
     assert_eq!(emptiness(EMPTY, gap([sum("4:1")])), Err(Rejection::BadMultiplier));
     assert_eq!(emptiness(EMPTY, gap([])), Err(Rejection::BrokenTree));
     assert_eq!(emptiness(EMPTY, gap([sum("1:1 2:1"), sum("1:1 2:1")])), Err(Rejection::BrokenTree));
-    let split = || Step::Split(linear("-1"));
+    let split = || Inference::Split(linear("-1"));
     assert_eq!(emptiness(EMPTY, gap([split(), sum("4:1")])), Err(Rejection::BrokenTree));
     assert_eq!(emptiness(EMPTY, gap([split(), sum("4:1"), sum("4:1")])), Err(Rejection::NotAbsurd));
     assert_eq!(emptiness(EMPTY, gap(std::iter::repeat_n(split(), 200_000))), Err(Rejection::BrokenTree));
-    let unknown_sign = [Step::Split(linear("9:-1 -1")), sum("4:1"), sum("1:1 2:1")];
+    let unknown_sign = [Inference::Split(linear("9:-1 -1")), sum("4:1"), sum("1:1 2:1")];
     assert_eq!(emptiness(EMPTY, gap(unknown_sign)), Err(Rejection::NotAbsurd));
 }
 

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::DivEuclid;
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_check::Strategy;
+use nimstrata_check::StrategyProof;
 use nimstrata_core::budget::Budget;
 use nimstrata_core::formula::Linear;
 use nimstrata_core::game::{Convention, Rules};
@@ -14,7 +14,7 @@ use super::known::{around, even_cycle};
 use super::written::{known_games, options, random_game};
 use crate::{Verdict, strategy};
 
-fn checked_strategy(case: &Case) -> Strategy {
+fn checked_strategy(case: &Case) -> StrategyProof {
     let (theorem, budget) = (case.theorem(), Budget::unlimited());
     let strategy = strategy(&theorem, &budget).unwrap();
     assert!(theorem.check_strategy(&strategy, &budget).is_ok(), "{}", case.game.name());
@@ -22,7 +22,7 @@ fn checked_strategy(case: &Case) -> Strategy {
 }
 
 /// Where the first choice that applies leads, in a game with no token.
-fn played(case: &Case, strategy: &Strategy, position: &[u64]) -> Vec<u64> {
+fn played(case: &Case, strategy: &StrategyProof, position: &[u64]) -> Vec<u64> {
     let Rules::Vector(rules) = case.game.rules(&case.family) else { panic!("not a vector game") };
     let choice = strategy.choices.iter().find(|choice| choice.when.holds(position)).unwrap();
     let mut point = position.iter().map(|&entry| IBig::from(entry)).collect_vec();

@@ -9,7 +9,7 @@ use dashu_int::IBig;
 use itertools::Itertools;
 use nimstrata_check::obligation::{Condition, Image, Obligation};
 use nimstrata_check::vector_step::Turn;
-use nimstrata_check::{Certificate, Pulse, Witness};
+use nimstrata_check::{Certificate, Poller, Witness};
 use nimstrata_core::budget::Budget;
 use nimstrata_core::game::{Convention, VectorRules};
 use rayon::prelude::*;
@@ -36,7 +36,7 @@ pub fn answers(
     let Certificate { formula, quotients, witnesses, .. } = certificate;
     let sizes = (0..rules.variables).map(|entry| u64::from(entry > 0 || rules.places.is_none())).collect_vec();
     let sides = Turn::all(rules, convention, formula).flat_map(|turn| [(turn, true), (turn, false)]).collect_vec();
-    let first = |(turn, is_p): &(Turn, bool)| unless_stopped(part(turn, *is_p, &sizes, &mut Pulse::searching(budget)));
+    let first = |(turn, is_p): &(Turn, bool)| unless_stopped(part(turn, *is_p, &sizes, &mut Poller::searching(budget)));
     let parts: Vec<_> = sides.par_iter().map(first).collect::<Result<_, _>>()?;
     for part in &parts {
         let Ok(Part::Covered(_, cover)) = part else { continue };
@@ -45,16 +45,16 @@ pub fn answers(
         }
     }
     let finish = |(turn, _): &(Turn, bool), part: Result<Part, Undecided>| {
-        let pulse = &mut Pulse::searching(budget);
+        let poller = &mut Poller::searching(budget);
         let mut answer = match part? {
             Part::Answered(answer) => answer,
             Part::Covered(Aim::Winning, cover) => {
                 budget.check()?;
-                Answer::Empty(cover.draft.finish(&turn.wrongly_n(quotients, witnesses)?, quotients, pulse)?)
+                Answer::Empty(cover.draft.finish(&turn.wrongly_n(quotients, witnesses)?, quotients, poller)?)
             }
             Part::Covered(Aim::Legal, _) => {
                 let obligation = &turn.wrongly_p(quotients, witnesses)?;
-                clauses::answer_with(Query { obligation, sizes: &sizes }, quotients, pulse)?
+                clauses::answer_with(Query { obligation, sizes: &sizes }, quotients, poller)?
             }
         };
         if let (Answer::Points(points), Some(place)) = (&mut answer, turn.place) {
@@ -66,12 +66,12 @@ pub fn answers(
 }
 
 /// Looks for a position of `turn` that is wrongly called P, or N.
-fn part(turn: &Turn, is_p: bool, sizes: &[u64], pulse: &mut Pulse) -> Result<Part, Undecided> {
-    pulse.budget.spend(1)?;
+fn part(turn: &Turn, is_p: bool, sizes: &[u64], poller: &mut Poller) -> Result<Part, Undecided> {
+    poller.budget.spend(1)?;
     let mut obligation = if is_p { turn.wrongly_p(&[], &[])? } else { turn.wrongly_n(&[], &[])? };
     let is_fixed = turn.rules.moves.iter().all(|rule| rule.parameters == 0);
     if is_fixed || is_p && !turn.is_stuck_by_witnesses() {
-        return method::answer(Query { obligation: &obligation, sizes }, pulse).map(Part::Answered);
+        return method::answer(Query { obligation: &obligation, sizes }, poller).map(Part::Answered);
     }
     if is_p {
         // Under misère play each position of the region needs a move.
@@ -80,22 +80,22 @@ fn part(turn: &Turn, is_p: bool, sizes: &[u64], pulse: &mut Pulse) -> Result<Par
         obligation = Obligation { condition, variables: sizes.len(), ..obligation };
     }
     let aim = if is_p { Aim::Legal } else { Aim::Winning };
-    Ok(match witnesses::cover(turn, aim, &obligation, sizes, pulse)? {
+    Ok(match witnesses::cover(turn, aim, &obligation, sizes, poller)? {
         Ok(cover) => Part::Covered(aim, Box::new(cover)),
         Err(points) => Part::Answered(Answer::Points(points)),
     })
 }
 
 /// How `position`, which belongs to `turn`, breaks the step.
-pub fn explain(turn: &Turn, position: &[u64], pulse: &mut Pulse) -> Result<Option<Flaw>, Undecided> {
+pub fn explain(turn: &Turn, position: &[u64], poller: &mut Poller) -> Result<Option<Flaw>, Undecided> {
     if turn.rules.domain.as_ref().is_some_and(|domain| !domain.holds(position)) {
         return Ok(None);
     }
     let (is_p, position) = (turn.region.holds(position), position.iter().map(|&entry| IBig::from(entry)).collect_vec());
-    if Example::find(turn, Aim::Legal, &position, pulse)?.is_none() {
+    if Example::find(turn, Aim::Legal, &position, poller)?.is_none() {
         return Ok((is_p != turn.convention.terminal().is_p()).then_some(Flaw::Terminal));
     }
-    Ok(match Example::find(turn, Aim::Winning, &position, pulse)? {
+    Ok(match Example::find(turn, Aim::Winning, &position, poller)? {
         Some(example) if is_p => {
             Some(Flaw::MoveToP(narrow(&example.option(turn)).ok_or(Undecided::FarCounterexample)?))
         }

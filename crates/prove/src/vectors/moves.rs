@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 use itertools::Itertools;
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::obligation::Condition::{self, All, Any, Holds, NonNegative, Region};
 use nimstrata_check::obligation::{Image, Obligation};
 use nimstrata_check::vector_step::{Play, Turn};
@@ -39,8 +39,8 @@ pub struct Example {
 
 impl Example {
     /// A move at `position` that meets `aim`, by the first rule that has one.
-    pub fn find(turn: &Turn, aim: Aim, position: &[IBig], pulse: &mut Pulse) -> Result<Option<Self>, Undecided> {
-        turn.moves().find_map(|(rule, _)| Self::by_rule(turn, aim, rule, position, pulse).transpose()).transpose()
+    pub fn find(turn: &Turn, aim: Aim, position: &[IBig], poller: &mut Poller) -> Result<Option<Self>, Undecided> {
+        turn.moves().find_map(|(rule, _)| Self::by_rule(turn, aim, rule, position, poller).transpose()).transpose()
     }
 
     pub fn by_rule(
@@ -48,10 +48,10 @@ impl Example {
         aim: Aim,
         rule: usize,
         position: &[IBig],
-        pulse: &mut Pulse,
+        poller: &mut Poller,
     ) -> Result<Option<Self>, Undecided> {
         let (definition, first) = (&turn.rules.moves[rule], position.len());
-        pulse.tick(16 * first)?;
+        poller.tick(16 * first)?;
         if definition.playable.iter().flatten().any(|need| need.value(position) < IBig::ZERO) {
             return Ok(None);
         }
@@ -65,7 +65,7 @@ impl Example {
         let region = if aim == Aim::Winning { turn.region.clone() } else { Formula::constant(false) };
         let obligation =
             Obligation { naturals: variables, variables, region, condition: at(&wanted, &(0..).zip(values).collect()) };
-        let amounts = Solver::new(&obligation, &[], pulse)?.point(&[], pulse)?;
+        let amounts = Solver::new(&obligation, &[], poller)?.point(&[], poller)?;
         Ok(amounts.map(|amounts| Self { rule, point: [position, &amounts[..variables]].concat() }))
     }
 

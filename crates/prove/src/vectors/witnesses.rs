@@ -3,7 +3,7 @@
 //! "No move wins" speaks of all amounts, which a solver without quantifiers cannot say. So each point that it finds is
 //! tried, and if a move wins there, that move is made general and required to fail too.
 
-use nimstrata_check::Pulse;
+use nimstrata_check::Poller;
 use nimstrata_check::gates::Literal;
 use nimstrata_check::obligation::Obligation;
 use nimstrata_check::vector_step::{Play, Turn};
@@ -28,26 +28,28 @@ pub fn cover(
     aim: Aim,
     obligation: &Obligation,
     sizes: &[u64],
-    pulse: &mut Pulse,
+    poller: &mut Poller,
 ) -> Result<Result<Cover, Vec<Vec<u64>>>, Undecided> {
-    let (mut solver, mut moves) = (Solver::new(obligation, &[], pulse)?, Vec::new());
-    let uncovered = |solver: &mut Solver, assumptions: &[Literal], pulse: &mut Pulse| {
-        while let Some(mut point) = solver.point(assumptions, pulse)? {
+    let (mut solver, mut moves) = (Solver::new(obligation, &[], poller)?, Vec::new());
+    let uncovered = |solver: &mut Solver, assumptions: &[Literal], poller: &mut Poller| {
+        while let Some(mut point) = solver.point(assumptions, poller)? {
             if let Some(place) = turn.place {
                 point[0] = place.into();
             }
-            let Some(example) = Example::find(turn, aim, &point[..sizes.len()], pulse)? else { return Ok(Some(point)) };
+            let Some(example) = Example::find(turn, aim, &point[..sizes.len()], poller)? else {
+                return Ok(Some(point));
+            };
             if moves.len() == MOST_WITNESSES {
                 return Err(Undecided::TooManyCases);
             }
             let amounts = example.generalised(turn, aim, LARGE_MODULUS)?;
             let values = amounts.placed(|quotient| solver.encoding.quotient(quotient, false))?;
-            solver.require(&aim.is_missed(&Play::new(turn.rules, &turn.rules.moves[example.rule], values)), pulse)?;
+            solver.require(&aim.is_missed(&Play::new(turn.rules, &turn.rules.moves[example.rule], values)), poller)?;
             moves.push((example.rule, amounts));
         }
         Ok(None)
     };
-    let points = small_points(&mut solver, sizes, uncovered, pulse)?;
+    let points = small_points(&mut solver, sizes, uncovered, poller)?;
     moves.retain(|(_, amounts)| !amounts.values.is_empty());
     Ok(if points.is_empty() { Ok(Cover { moves, draft: solver.into_draft() }) } else { Err(points) })
 }

@@ -7,7 +7,7 @@ use nimstrata_core::budget::{Budget, Stop};
 
 use super::closure::Closure;
 use super::memo::Memo;
-use super::steps::{StepId, Steps};
+use super::steps::{Steps, TransitionId};
 use super::store::{Set, Store};
 use crate::Level;
 
@@ -43,7 +43,7 @@ pub struct Task<'a> {
     pub costs: Vec<u32>,
     pub steps: Steps,
     /// For each level, the step of all its options, if it has any.
-    pub moves: Vec<Option<StepId>>,
+    pub moves: Vec<Option<TransitionId>>,
     pub budget: &'a Budget,
 }
 

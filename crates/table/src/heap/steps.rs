@@ -2,35 +2,35 @@
 
 use foldhash::HashMap;
 
-pub type StepId = u32;
+pub type TransitionId = u32;
 
 /// Changes nothing.
-pub const IDENTITY: StepId = 0;
+pub const IDENTITY: TransitionId = 0;
 
 /// Takes a set to the positions that one of some options leads into, and lowers the budget.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct Transition {
     /// One more than the highest level that an option has a part on, or 0 if none has any.
     pub height: usize,
     /// How much less budget the result has than the argument.
     pub drop: u32,
     /// For each number of parts on that level, what the options with so many do below it.
-    pub branches: Vec<(usize, StepId)>,
+    pub branches: Vec<(usize, TransitionId)>,
 }
 
 pub struct Steps {
-    list: Vec<Step>,
-    ids: HashMap<Step, StepId>,
+    list: Vec<Transition>,
+    ids: HashMap<Transition, TransitionId>,
 }
 
 impl Steps {
     pub fn new() -> Self {
         let mut steps = Self { list: Vec::new(), ids: HashMap::default() };
-        steps.add(Step { height: 0, drop: 0, branches: Vec::new() });
+        steps.add(Transition { height: 0, drop: 0, branches: Vec::new() });
         steps
     }
 
-    pub fn get(&self, id: StepId) -> &Step {
+    pub fn get(&self, id: TransitionId) -> &Transition {
         &self.list[id as usize]
     }
 
@@ -39,7 +39,7 @@ impl Steps {
     }
 
     /// What remains of a step for the options that have no part above `level`, if there are any.
-    pub fn within(&self, mut id: StepId, level: usize) -> Option<StepId> {
+    pub fn within(&self, mut id: TransitionId, level: usize) -> Option<TransitionId> {
         while self.get(id).height > level + 1 {
             id = self.get(id).branches.first().filter(|(parts, _)| *parts == 0)?.1;
         }
@@ -48,30 +48,30 @@ impl Steps {
 
     /// What a step does at a node of `level`: for each number of parts there, what it does below.
     #[inline(always)]
-    pub fn branches(&self, id: StepId, level: usize) -> impl Iterator<Item = (usize, StepId)> {
+    pub fn branches(&self, id: TransitionId, level: usize) -> impl Iterator<Item = (usize, TransitionId)> {
         let step = self.get(id);
         let (passing, own) =
             if step.height == level + 1 { (None, &step.branches[..]) } else { (Some((0, id)), &[][..]) };
         passing.into_iter().chain(own.iter().copied())
     }
 
-    fn add(&mut self, step: Step) -> StepId {
+    fn add(&mut self, step: Transition) -> TransitionId {
         *self.ids.entry(step).or_insert_with_key(|step| {
             self.list.push(step.clone());
-            self.list.len() as StepId - 1
+            self.list.len() as TransitionId - 1
         })
     }
 
     /// The step for `options`, of which there is at least one, and none costs more than `drop`.
-    pub fn of_options(&mut self, options: &[Vec<u16>], drop: u32, costs: &[u32]) -> StepId {
+    pub fn of_options(&mut self, options: &[Vec<u16>], drop: u32, costs: &[u32]) -> TransitionId {
         let mut options: Vec<&[u16]> = options.iter().map(Vec::as_slice).collect();
         options.sort_unstable();
         self.of_sorted(&options, drop, costs)
     }
 
-    fn of_sorted(&mut self, options: &[&[u16]], drop: u32, costs: &[u32]) -> StepId {
+    fn of_sorted(&mut self, options: &[&[u16]], drop: u32, costs: &[u32]) -> TransitionId {
         let Some(&top) = options.last().and_then(|option| option.first()) else {
-            return self.add(Step { height: 0, drop, branches: Vec::new() });
+            return self.add(Transition { height: 0, drop, branches: Vec::new() });
         };
         let parts_on_top = |option: &[u16]| option.iter().take_while(|&&part| part == top).count();
         let lower = options.partition_point(|option| option.first() != Some(&top));
@@ -84,6 +84,6 @@ impl Steps {
             let rests: Vec<_> = group.iter().map(|option| &option[parts..]).collect();
             branches.push((parts, self.of_sorted(&rests, drop - parts as u32 * costs[top as usize], costs)));
         }
-        self.add(Step { height: usize::from(top) + 1, drop, branches })
+        self.add(Transition { height: usize::from(top) + 1, drop, branches })
     }
 }

@@ -13,7 +13,7 @@ use self::undo::Undo;
 use self::union::Union;
 use super::memo::{Address, Key};
 use super::space::{Halt, Space};
-use super::steps::StepId;
+use super::steps::TransitionId;
 use super::store::{Head, LONGEST_LOOP, Set};
 use crate::diagram::shortest_loop;
 
@@ -53,7 +53,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The positions that `step` leads into `set` from.
-    pub fn undo(&mut self, step: StepId, set: Set) -> Result<Set, Halt> {
+    pub fn undo(&mut self, step: TransitionId, set: Set) -> Result<Set, Halt> {
         self.one::<Undo>([step, set])
     }
 

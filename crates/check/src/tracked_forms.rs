@@ -8,8 +8,8 @@ use nimstrata_core::formula::Linear;
 
 use super::gates::{FALSE, Literal, TRUE};
 use super::obligation::{Image, Meaning};
-use super::rejection::Pulse;
-use super::{Rejection, Scale};
+use super::rejection::Poller;
+use super::{Rejection, TrackedForm};
 
 const MOST_SCALES: usize = 1 << 10;
 const MOST_THRESHOLDS: i64 = 1 << 7;
@@ -20,9 +20,9 @@ pub type Side = usize;
 /// The variables that have odd coefficients in a form. Their sum has its parity.
 type Support = BTreeSet<usize>;
 
-pub struct Scales {
+pub struct TrackedForms {
     pub variables: usize,
-    pub scales: Vec<Scale>,
+    pub scales: Vec<TrackedForm>,
     scale_of: HashMap<Linear, usize>,
     /// Whether each form has no negative coefficient, and so no negative value.
     is_count: Vec<bool>,
@@ -46,22 +46,22 @@ pub enum Reading {
 /// What a move adds to the form of each scale.
 pub struct Shift(pub Vec<i64>);
 
-impl Scales {
-    pub fn new(variables: usize, scales: &[Scale], parities: &[Vec<usize>]) -> Result<Self, Rejection> {
-        let width = |scale: &Scale| i64::from(scale.most) - i64::from(scale.least);
+impl TrackedForms {
+    pub fn new(variables: usize, scales: &[TrackedForm], parities: &[Vec<usize>]) -> Result<Self, Rejection> {
+        let width = |scale: &TrackedForm| i64::from(scale.most) - i64::from(scale.least);
         if scales.len().max(parities.len()) > MOST_SCALES || scales.iter().any(|scale| width(scale) >= MOST_THRESHOLDS)
         {
             return Err(Rejection::TooLarge);
         }
         let is_valid =
-            |scale: &Scale| width(scale) >= 0 && scale.form.constant.is_zero() && scale.form.is_over(variables);
+            |scale: &TrackedForm| width(scale) >= 0 && scale.form.constant.is_zero() && scale.form.is_over(variables);
         let starts_with_variables =
             scales.iter().take(variables).map(|scale| scale.form.as_variable()).eq((0..variables).map(Some));
         if !(starts_with_variables
             && scales.iter().all(is_valid)
             && parities.iter().flatten().all(|&at| at < variables))
         {
-            return Err(Rejection::BadScales);
+            return Err(Rejection::BadTrackedForms);
         }
         let (mut firsts, mut ceilings) = (Vec::new(), vec![None; 2]);
         for (number, scale) in scales.iter().enumerate() {
@@ -112,7 +112,7 @@ impl Scales {
     /// The strongest literal that holds wherever `side` is at most `ceiling`.
     #[inline]
     pub fn implied_by(&self, side: Side, ceiling: i64) -> Literal {
-        let (scale, Scale { least, most, .. }) = (side / 2, &self.scales[side / 2]);
+        let (scale, TrackedForm { least, most, .. }) = (side / 2, &self.scales[side / 2]);
         match side % 2 {
             0 if self.is_count[scale] && ceiling < 0 => FALSE,
             0 => self.reaches(scale, (ceiling + 1).max((*least).into())).map_or(TRUE, |literal| literal ^ 1),
@@ -121,12 +121,12 @@ impl Scales {
     }
 
     /// Clauses that hold at every point.
-    pub fn axioms(&self, pulse: &mut Pulse) -> Result<Vec<Vec<Literal>>, Rejection> {
+    pub fn axioms(&self, poller: &mut Poller) -> Result<Vec<Vec<Literal>>, Rejection> {
         let mut clauses = Vec::new();
         for (number, scale) in self.scales.iter().enumerate() {
             let odd = self.odd.get(&support(&scale.form));
             for value in i64::from(scale.least) - 1..i64::from(scale.most) {
-                pulse.tick(1)?;
+                poller.tick(1)?;
                 let Some((reached, passed)) = self.reaches(number, value).zip(self.reaches(number, value + 1)) else {
                     continue;
                 };
@@ -137,7 +137,7 @@ impl Scales {
         clauses.extend(self.odd.get(&Support::new()).map(|odd| vec![odd ^ 1]));
         for (left, &first) in &self.odd {
             for (right, &second) in self.odd.iter().filter(|&(_, &second)| first < second) {
-                pulse.tick(left.len() + right.len())?;
+                poller.tick(left.len() + right.len())?;
                 // Of two sums and their total, either none is odd or two are.
                 if let Some(&third) = self.odd.get(&(left ^ right)).filter(|&&third| second < third) {
                     let signs = [[1, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
@@ -166,16 +166,16 @@ impl Scales {
             }
             Meaning::Multiple(..) => None,
         };
-        readings.ok_or(Rejection::BadScales)
+        readings.ok_or(Rejection::BadTrackedForms)
     }
 
     pub fn shift(&self, image: &Image) -> Result<Shift, Rejection> {
         let change = |(&at, value): (&usize, &Linear)| (at, value.clone().plus_times(-1, &Linear::variable(at)));
         let changes: Vec<_> = image.iter().map(change).collect();
         if !changes.iter().all(|(_, change)| change.is_constant()) {
-            return Err(Rejection::BadScales);
+            return Err(Rejection::BadTrackedForms);
         }
-        let along = |scale: &Scale| {
+        let along = |scale: &TrackedForm| {
             let parts = changes.iter().map(|(at, change)| scale.form.coefficient(*at) * &change.constant);
             i32::try_from(parts.sum::<IBig>()).map(i64::from).map_err(|_| Rejection::TooLarge)
         };
@@ -187,7 +187,7 @@ impl Scales {
     pub fn literal(&self, reading: &Reading, Shift(changes): &Shift) -> Result<Literal, Rejection> {
         Ok(match reading {
             &Reading::Threshold { scale, bound, holds } => {
-                self.reaches(scale, bound - changes[scale]).ok_or(Rejection::BadScales)? ^ Literal::from(!holds)
+                self.reaches(scale, bound - changes[scale]).ok_or(Rejection::BadTrackedForms)? ^ Literal::from(!holds)
             }
             Reading::Even(even, support) => {
                 even ^ Literal::from(support.iter().map(|&at| changes[at]).sum::<i64>() % 2 != 0)
@@ -196,11 +196,11 @@ impl Scales {
     }
 
     /// `combination` of scales, less the same combination written in variables, as sides with positive weights.
-    pub fn identity(&self, combination: &Linear, pulse: &mut Pulse) -> Result<Vec<(Side, i64)>, Rejection> {
+    pub fn identity(&self, combination: &Linear, poller: &mut Poller) -> Result<Vec<(Side, i64)>, Rejection> {
         if !(combination.is_over(self.scales.len()) && combination.constant.is_zero()) {
-            return Err(Rejection::BadScales);
+            return Err(Rejection::BadTrackedForms);
         }
-        pulse.tick(16 + combination.terms().len() * self.variables)?;
+        poller.tick(16 + combination.terms().len() * self.variables)?;
         let less = |sum: Linear, (scale, weight): (usize, &IBig)| sum.plus_times(-weight, &self.scales[scale].form);
         let term = |(scale, weight)| {
             let weight = i64::from(i16::try_from(weight).map_err(|_| Rejection::TooLarge)?);
@@ -211,10 +211,10 @@ impl Scales {
 
     /// An inequality for each of `literals`. The parity of a variable gives `0 >= 0`, and in all the others it replaces
     /// that variable by twice itself plus the parity.
-    pub fn facts(&self, literals: &[Literal], pulse: &mut Pulse) -> Result<Vec<Linear>, Rejection> {
+    pub fn facts(&self, literals: &[Literal], poller: &mut Poller) -> Result<Vec<Linear>, Rejection> {
         let (mut facts, mut halved) = (Vec::new(), Image::new());
         for &literal in literals {
-            pulse.tick(16 + self.variables)?;
+            poller.tick(16 + self.variables)?;
             facts.push(match self.ceiling(literal) {
                 Some((side, most)) => self.scales[side / 2].form.times(if side % 2 == 0 { -1 } else { 1 }).plus(most),
                 None => {
@@ -225,7 +225,7 @@ impl Scales {
                 }
             });
         }
-        facts.into_iter().map(|fact| Ok(pulse.tick(self.variables).map(|()| fact.substitute(&halved))?)).collect()
+        facts.into_iter().map(|fact| Ok(poller.tick(self.variables).map(|()| fact.substitute(&halved))?)).collect()
     }
 }
 

@@ -6,12 +6,12 @@ use nimstrata_core::formula::Linear;
 
 use super::Rejection;
 use super::gates::{FALSE, Literal};
-use super::rejection::Pulse;
-use super::scales::{Scales, Side};
+use super::rejection::Poller;
+use super::tracked_forms::{Side, TrackedForms};
 
 #[derive(Clone)]
-pub struct Balances<'a> {
-    pub scales: &'a Scales,
+pub struct Identities<'a> {
+    pub scales: &'a TrackedForms,
     /// Each sum is of sides with positive weights. Weights have 16 bits and ceilings 32, so no sum passes 64.
     pub sums: Vec<Vec<(Side, i64)>>,
     /// For each side, the sums that it is in.
@@ -25,16 +25,16 @@ pub struct Balances<'a> {
     is_waiting: Vec<bool>,
 }
 
-impl<'a> Balances<'a> {
-    pub fn new(scales: &'a Scales) -> Self {
+impl<'a> Identities<'a> {
+    pub fn new(scales: &'a TrackedForms) -> Self {
         let ceilings = (0..scales.sides()).map(|side| scales.is_never_positive(side).then_some(0)).collect();
         let (sums, trail, waiting, is_waiting) = Default::default();
         Self { scales, sums, users: vec![Vec::new(); scales.sides()], ceilings, trail, waiting, is_waiting }
     }
 
     /// Adds the sum that `combination` of scales gives.
-    pub fn add(&mut self, combination: &Linear, pulse: &mut Pulse) -> Result<(), Rejection> {
-        let mut sum = self.scales.identity(combination, pulse)?;
+    pub fn add(&mut self, combination: &Linear, poller: &mut Poller) -> Result<(), Rejection> {
+        let mut sum = self.scales.identity(combination, poller)?;
         // Sides that seldom have a ceiling come first, so that weighing can give up early.
         sum.sort_by_key(|&(side, _)| self.scales.is_never_positive(side));
         sum.iter().for_each(|&(side, _)| self.users[side].push(self.sums.len()));
