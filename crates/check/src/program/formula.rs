@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use dashu_int::IBig;
-use itertools::Itertools;
 use nimstrata_core::formula::{Builder, Formula, Linear, NodeId, Test};
 
 use crate::Fallible;
