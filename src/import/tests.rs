@@ -19,6 +19,11 @@ fn edges(game: &Game) -> String {
 }
 
 #[test]
+fn a_missing_file_is_named() {
+    assert!(load_game("missing.toml", None).unwrap_err().to_string().contains("cannot read missing.toml"));
+}
+
+#[test]
 fn edges_are_numbered_as_documented() {
     for (spec, listed) in [
         ("graph:P4", "01 12 23"),

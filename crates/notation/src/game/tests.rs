@@ -38,7 +38,6 @@ fn bad_games_name_their_cause() {
         ("graph:K99999999999999999999", "limit"),
         ("graph:C2", "too small"),
         ("graph:X5", "no graph"),
-        ("missing.toml", "cannot read missing.toml"),
     ] {
         let error = built_in(spec).unwrap_err();
         assert!(error.to_string().contains(cause), "{spec}: {error}");

@@ -66,8 +66,7 @@ fn the_family_must_be_closed_and_part_of_the_game() {
     assert_eq!(after(&beans(BEANS), |each| each.family = Family::new([1, 2, 3, u32::MAX])), Rejection::TooLarge);
     assert_eq!(after(&beans(BEANS), |each| each.family = Family::new(1..4)), Rejection::UnknownVariable);
 
-    let mut certificate = two_heap_nim().certificate();
-    certificate.family = Family::new([1]);
+    let certificate = Case::new("nim:1", None, "", "x1 = 0").certificate();
     let kind = Kind::Vector { heaps: 2, moves: vec![Move::Subtract(vec![1, -1])] };
     let game = Game { kind, ..two_heap_nim().game };
     assert_eq!(check(&game, &certificate, &Budget::unlimited()), Err(Rejection::NotClosed(2)));
