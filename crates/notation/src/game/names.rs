@@ -104,7 +104,7 @@ fn by_name(spec: &str) -> Result<(String, Kind), InputError> {
         ("nim", &[heaps], _) => vector::nim(heaps),
         ("nim", ..) => return Err(misused("needs the number of heaps")),
         ("slow-nim", &[heaps, reach], _) if (1..=heaps).contains(&reach) => vector::slow_nim(heaps, reach)?,
-        (_, &[heaps, reach], _) if (1..=heaps).contains(&reach) => vector::circular_nim(heaps, reach),
+        ("circular-nim", &[heaps, reach], _) if (1..=heaps).contains(&reach) => vector::circular_nim(heaps, reach),
         _ => {
             return Err(misused("needs n,k: the number of heaps, and how many of them, from 1 to n, a move may lower"));
         }
