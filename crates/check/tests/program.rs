@@ -23,10 +23,12 @@ fn copy(from: &Path, to: &Path) {
 
 /// The verdict on a copy of `run` with these replacements, each in one file. An empty text deletes the file.
 fn check_changed(run: &str, changes: &[(&str, &str, &str)]) -> (i32, String) {
-    let scratch = tempfile::tempdir().unwrap();
-    copy(&repository(run), scratch.path());
+    // Each test runs on a thread of its own name.
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join(std::thread::current().name().unwrap());
+    _ = fs::remove_dir_all(&scratch);
+    copy(&repository(run), &scratch);
     for (file, old, new) in changes {
-        let path = scratch.path().join(file);
+        let path = scratch.join(file);
         if old.is_empty() {
             fs::remove_file(path).unwrap();
         } else {
@@ -35,7 +37,7 @@ fn check_changed(run: &str, changes: &[(&str, &str, &str)]) -> (i32, String) {
             fs::write(path, text.replacen(old, new, 1)).unwrap();
         }
     }
-    check(scratch.path())
+    check(&scratch)
 }
 
 const BEANS: &str = "regions/beans-1..4";
