@@ -66,12 +66,6 @@ impl Theorem {
         Ok(self.checked(claim.clone()))
     }
 
-    /// The theorem as a claim about all of its own family, which needs no further proof.
-    pub fn as_claim(&self) -> Checked<Claim> {
-        let (family, split) = (self.family().clone(), Split::by_parity(self.game(), self.family()));
-        self.checked(Claim { family, patterns: vec![split.whole()], split, formula: self.formula().clone() })
-    }
-
     /// The formula that holds at the positions of `claim` where it differs from the theorem.
     pub fn disagreement(&self, claim: &Claim) -> Result<Formula, Rejection> {
         let token = self.game().token_places();
