@@ -32,7 +32,7 @@ impl View {
     /// empty. `at` sets other variables, as `n6=2` does.
     pub fn slice(&self, axes: &str, at: &[String], budget: &Budget) -> Result<String, InputError> {
         let (through, axes) = terminal::place_of_slice(&self.run.discovery, axes, at, self.token)?;
-        let sample = exhibits::sample(&self.root, &self.run.discovery, &Tables::in_memory(), &budget.0);
+        let sample = exhibits::sample(&self.root, &self.run.discovery, usize::MAX, &Tables::in_memory(), &budget.0);
         let sample = sample.ok_or_else(|| InputError::new("this run has no table at hand to draw a slice of"))?;
         Ok(terminal::slice(&self.run.discovery, &sample, &through, axes))
     }

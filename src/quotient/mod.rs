@@ -6,6 +6,7 @@ mod presentation;
 mod residuals;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 use nimstrata_check::Theorem;
 use nimstrata_core::budget::{Budget, Stop};
@@ -14,6 +15,7 @@ use nimstrata_core::game::{Family, Periodic};
 pub use self::infinite::{Distinct, Growth};
 use self::monoid::Monoid;
 pub use self::presentation::{Presentation, Word};
+pub use self::twins::guess_twins;
 use crate::search::restate::stated_on;
 
 /// The quotient of a heap game on a family that no move leaves.

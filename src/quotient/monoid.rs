@@ -7,7 +7,7 @@ use nimstrata_core::formula::Formula;
 
 use super::residuals::Residuals;
 
-/// Elements are numbered from 0, which is that of the empty position.
+/// Elements are numbered breadth first from 0, which is that of the empty position.
 pub struct Monoid {
     /// For each element, its product with each class of heaps that the region treats alike.
     products: Vec<Vec<usize>>,
@@ -35,6 +35,10 @@ impl Monoid {
         Ok(Self { products, class_of, is_p: sets.into_iter().map(|set| residuals.has_empty_position(set)).collect() })
     }
 
+    pub fn order(&self) -> usize {
+        self.products.len()
+    }
+
     pub fn heaps(&self) -> usize {
         self.class_of.len()
     }
@@ -42,5 +46,10 @@ impl Monoid {
     /// `element` times that of the heap with this index.
     pub fn times(&self, element: usize, heap: usize) -> usize {
         self.products[element][self.class_of[heap]]
+    }
+
+    /// `element` times those of all these heaps.
+    pub fn times_all(&self, element: usize, heaps: &[usize]) -> usize {
+        heaps.iter().fold(element, |product, &heap| self.times(product, heap))
     }
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use nimstrata_check::Theorem;
 use nimstrata_core::budget::Budget;
-use nimstrata_core::game::Family;
+use nimstrata_core::game::{Family, Kind};
 
 use super::infinite::Growth;
-use super::{Presentation, Quotient, Word};
+use super::{Presentation, Quotient, Word, guess_twins};
 use crate::search::built_in;
 
 fn theorem(spec: &str, heaps: u32) -> Theorem {
@@ -48,6 +48,24 @@ fn finite_quotients_have_their_published_orders_and_give_the_outcomes() {
                 (0..heaps as usize).map(|heap| position.iter().filter(|&&own| own == heap).count()).collect_vec();
             assert_eq!(presentation.p_portion.contains(&reduced(word, &presentation)), region.holds(&counts), "{spec}");
         }
+    }
+}
+
+#[test]
+fn twins_are_guessed_only_once_every_kind_of_heap_is_known() {
+    for (spec, too_few, enough) in [("0.77", 27, 28), ("0.123", 8, 9)] {
+        let (theorem, goal, budget) = (theorem(spec, 150), &Family::new(1..=150), &Budget::unlimited());
+        let Kind::Heap(rules) = &theorem.game().kind else { panic!("not a heap game") };
+        let guess = |known: u32| {
+            let region = crate::search::restate::stated_on(&theorem, &Family::new(1..=known));
+            guess_twins(rules, goal, (&region, known as usize), budget).unwrap()
+        };
+        assert_eq!(guess(too_few), None, "{spec}");
+        let Ok(Quotient::Finite { presentation, .. }) = Quotient::of(&theorem, Some(goal), budget) else {
+            panic!("the quotient of {spec} is not finite");
+        };
+        let guessed = guess(enough).unwrap().into_iter().map(|twin| presentation.pretending[twin].clone());
+        assert_eq!(guessed.collect_vec(), presentation.pretending, "{spec}");
     }
 }
 

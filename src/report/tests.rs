@@ -112,8 +112,13 @@ fn a_users_words_stay_text() {
 #[test]
 fn the_terminal_slice_draws_the_data_and_marks_what_the_description_misses() {
     let discovery = discovery(&[("000", Status::Failed, "n2 + n6 <= 2")]);
-    let sample =
-        crate::report::exhibits::sample(Path::new("run"), &discovery, &Tables::in_memory(), &Budget::unlimited());
+    let sample = crate::report::exhibits::sample(
+        Path::new("run"),
+        &discovery,
+        usize::MAX,
+        &Tables::in_memory(),
+        &Budget::unlimited(),
+    );
     let picture = slice(&discovery, &sample.unwrap(), &[0; 3], Some([0, 1]));
     // The empty position is N, and an even number of heaps of 2 is P.
     assert_says(&picture, &["Subfamily 000, n10 = 0", "\n  0 |  x  P  X  X"]);

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_check::{ReductionProof, Theorem};
 use nimstrata_core::budget::{Budget, Stop};
-use nimstrata_prove::{Verdict, reduction};
+use nimstrata_prove::{Verdict, is_outright, reduction};
 use rayon::prelude::*;
 
 use super::{Session, effort};
-use crate::model::{ProofProgress, ProvedReduction, Reduction, RunError, State, Update};
+use crate::model::{Proof, ProofProgress, ProvedReduction, Reduction, RunError, State, Update};
 
 /// Random contexts that weed out false reductions before the prover sees them.
 const CONTEXTS: usize = 60;
@@ -19,12 +19,12 @@ impl Session<'_> {
     /// Records the reductions that follow from the run's theorem, smallest first, as far as `budget` reaches.
     pub(super) fn list_reductions(&self, budget: &Budget) -> Result<(), RunError> {
         let state = self.state();
-        let Some(theorem) = state.theorem().filter(|theorem| theorem.game().is_heap_game() && !theorem.reads_sizes())
-        else {
+        let has_only_counts = |Proof { theorem, .. }: &&Proof| theorem.game().is_heap_game() && !theorem.reads_sizes();
+        let Some(proof) = state.proof.as_deref().filter(has_only_counts) else {
             return Ok(());
         };
         self.announce("looking for reductions");
-        let mut found = find(theorem, budget);
+        let mut found = find(proof, budget);
         found.sort_by_key(|ProvedReduction { certificate: ReductionProof { from, .. }, .. }| {
             (from.iter().max().copied(), from.clone())
         });
@@ -50,10 +50,10 @@ impl Session<'_> {
 
 /// Those of the reductions that `state` lists that have a certificate, or can be proved again.
 pub fn prove_listed(state: &State, budget: &Budget) -> Result<Vec<ProvedReduction>, Stop> {
-    let Some(theorem) = state.theorem() else { return Ok(Vec::new()) };
+    let Some(proof) = &state.proof else { return Ok(Vec::new()) };
     let prove = |listed: &Reduction| match state.reductions.iter().find(|proved| proved.reduction() == *listed) {
         Some(proved) => Ok(Some(proved.clone())),
-        None => prove(theorem, listed, &effort::for_one_proof(budget))
+        None => prove(proof, listed, &effort::for_one_proof(budget))
             .map_or_else(|_| budget.check().map(|()| None), |proved| Ok(Some(proved))),
     };
     state.frame.proof.reductions.par_iter().filter_map(|listed| prove(listed).transpose()).collect()
@@ -61,12 +61,18 @@ pub fn prove_listed(state: &State, budget: &Budget) -> Result<Vec<ProvedReductio
 
 /// A checked proof of a reduction. Failing that, positions beside which it is false, if any are known.
 fn prove(
-    theorem: &Theorem,
+    Proof { theorem, certificate: main }: &Proof,
     Reduction { from, to, proved_to }: &Reduction,
     budget: &Budget,
 ) -> Result<ProvedReduction, Vec<Vec<u64>>> {
     let mut certificate = ReductionProof { from: from.clone(), to: to.clone(), up_to: *proved_to, proof: None };
     if !theorem.counts_alike(from, to) {
+        let presumed = |proof: &_| ReductionProof { proof: Some(Clone::clone(proof)), ..certificate.clone() };
+        if let Some(presumed) = main.proofs.first().filter(|proof| is_outright(proof)).map(presumed)
+            && let Ok(proved) = ProvedReduction::check(theorem, presumed, budget)
+        {
+            return Ok(proved);
+        }
         match reduction(theorem, from, to, *proved_to, budget) {
             Verdict::Proved(corollary) => certificate.proof = Some(corollary.proof),
             Verdict::Refuted(contexts) => return Err(contexts),
@@ -76,9 +82,10 @@ fn prove(
     ProvedReduction::check(theorem, certificate, budget).map_err(|_| Vec::new())
 }
 
-fn find(theorem: &Theorem, budget: &Budget) -> Vec<ProvedReduction> {
+fn find(proof: &Proof, budget: &Budget) -> Vec<ProvedReduction> {
+    let theorem = &proof.theorem;
     let mut reducer =
-        Reducer { theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
+        Reducer { proof, theorem, budget, contexts: Vec::new(), outcomes: Default::default(), found: Vec::new() };
     let (variables, mut rng) = (theorem.family().members().len(), Rng::with_seed(0));
     for context in (0..CONTEXTS).filter(|_| variables > 0) {
         let mut position = vec![0; variables];
@@ -91,12 +98,13 @@ fn find(theorem: &Theorem, budget: &Budget) -> Vec<ProvedReduction> {
 }
 
 struct Reducer<'a> {
+    proof: &'a Proof,
     theorem: &'a Theorem,
     budget: &'a Budget,
     /// Positions to add to both sides of a reduction, by their largest heap.
     contexts: Vec<(u32, Vec<u64>)>,
     /// For each list of heaps, whether it is P beside each context, as far as that has been needed.
-    outcomes: hashbrown::HashMap<(Vec<u32>, usize), bool>,
+    outcomes: hashbrown::HashMap<Vec<u32>, Vec<Option<bool>>>,
     found: Vec<ProvedReduction>,
 }
 
@@ -130,14 +138,16 @@ impl Reducer<'_> {
     /// Records the replacement for `from` among `targets` that holds furthest, if that is to heap `least` or beyond.
     fn reduce(&mut self, from: &[u32], targets: &[Vec<u32>], least: u32) -> Result<Option<u32>, Stop> {
         let size = |heaps: &[u32]| heaps.iter().sum::<u32>();
+        let targets = targets.iter().filter(|to| size(to) <= size(from));
+        let alike = targets.clone().find(|to| self.theorem.counts_alike(from, to));
         loop {
-            let mut best: Option<(u32, &Vec<u32>)> = None;
-            for to in targets.iter().filter(|to| size(to) <= size(from)) {
+            let mut best = alike.map(|to| (self.theorem.family().largest(), to));
+            for to in targets.clone().filter(|_| alike.is_none()) {
                 let least = best.map_or(least, |(reach, _)| reach + 1);
                 best = self.reach(from, to, least)?.map(|reach| (reach, to)).or(best);
             }
             let Some((proved_to, to)) = best else { return Ok(None) };
-            match prove(self.theorem, &Reduction { from: from.to_vec(), to: to.clone(), proved_to }, self.budget) {
+            match prove(self.proof, &Reduction { from: from.to_vec(), to: to.clone(), proved_to }, self.budget) {
                 Ok(proved) => {
                     self.found.push(proved);
                     return Ok(Some(proved_to));
@@ -163,8 +173,9 @@ impl Reducer<'_> {
     }
 
     fn is_p(&mut self, heaps: &[u32], context: usize) -> Result<bool, Stop> {
-        let key = (heaps.to_vec(), context);
-        if let Some(&known) = self.outcomes.get(&key) {
+        let outcomes = self.outcomes.entry_ref(heaps).or_default();
+        outcomes.resize(self.contexts.len(), None);
+        if let Some(known) = outcomes[context] {
             return Ok(known);
         }
         let mut position = self.contexts[context].1.clone();
@@ -172,8 +183,6 @@ impl Reducer<'_> {
             position[at] += 1;
         }
         self.budget.spend(self.theorem.formula().nodes().len() as u64 / 8)?;
-        let is_p = self.theorem.formula().holds(&position);
-        self.outcomes.insert(key, is_p);
-        Ok(is_p)
+        Ok(*outcomes[context].insert(self.theorem.formula().holds(&position)))
     }
 }

@@ -16,11 +16,14 @@ pub fn stated_on(theorem: &Theorem, family: &Family) -> Formula {
         return in_counts(theorem.formula(), periodic, family)
             .expect("the numbers of a region leave room for a heap's size");
     }
-    let class = |&heap: &u32| theorem.family().index_of(periodic.representative(heap.into()) as u32);
-    let classes = family.members().iter().map(class).collect_vec();
-    theorem.formula().map_atoms(|builder, atom| {
-        let coefficients = classes.iter().map(|class| class.map_or(0, |class| atom.form.coefficient(class)));
-        builder.atom(Form::from_coefficients(coefficients), atom.test)
+    let class = |&heap: &u32| periodic.representative(heap.into()) as usize - 1;
+    counting_like(theorem.formula(), &family.members().iter().map(class).collect_vec())
+}
+
+/// `region` in new variables, each of which counts wherever its source did.
+pub fn counting_like(region: &Formula, sources: &[usize]) -> Formula {
+    region.map_atoms(|builder, atom| {
+        builder.atom(Form::from_coefficients(sources.iter().map(|&source| atom.form.coefficient(source))), atom.test)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dashu_int::IBig;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use nimstrata_core::formula::Linear;
 
 use super::obligation::{Condition, Image, Meaning, Obligation, meaning};
@@ -52,6 +52,9 @@ pub struct Threshold {
     pub holds: bool,
 }
 
+/// For each level, the cell that each of its cells goes to, or nothing if they all stay.
+pub type Moved = Vec<Vec<usize>>;
+
 pub struct Axes {
     pub naturals: usize,
     pub levels: Vec<Level>,
@@ -82,7 +85,7 @@ impl Axes {
             }
         }
         let mut cuts = thresholds.clone();
-        let mut conditions = vec![&obligation.condition];
+        let (mut conditions, mut images) = (vec![&obligation.condition], HashSet::new());
         while let Some(condition) = conditions.pop() {
             poller.tick(axes.len())?;
             match condition {
@@ -93,6 +96,7 @@ impl Axes {
                     cuts[sum.as_variable().ok_or(Rejection::BadAxes)?].insert(bound);
                 }
                 Condition::Holds(..) => return Err(Rejection::BadAxes),
+                Condition::Region(image, _) if !images.insert(image) => {}
                 Condition::Region(image, _) => {
                     for (level, shift) in this.shifts(image)?.into_iter().enumerate().filter(|&(_, by)| by != 0) {
                         poller.tick(thresholds[level].len())?;
@@ -125,16 +129,32 @@ impl Axes {
         if image.iter().any(|(&variable, value)| !value.terms().eq([(variable, &IBig::ONE)])) {
             return Err(Rejection::BadAxes);
         }
-        let growth =
-            |form: &Linear| image.iter().map(|(&index, value)| form.coefficient(index) * &value.constant).sum();
+        let growth = |form: &Linear| {
+            form.terms().filter_map(|(index, factor)| Some(factor * &image.get(&index)?.constant)).sum()
+        };
         self.levels.iter().map(|level| small(&growth(&level.form), VALUE_BITS)).collect()
+    }
+
+    /// Where `shifts` take a sample of each cell. The cuts ensure that the region treats the rest of the cell alike.
+    pub fn moved(&self, shifts: impl IntoIterator<Item = i128>) -> Moved {
+        let moved = self.levels.iter().zip(shifts).map(|(level, shift)| match shift {
+            0 => Vec::new(),
+            _ => level.cells.iter().map(|cell| level.cell_of(cell.sample() + shift)).collect(),
+        });
+        moved.collect()
+    }
+
+    /// Whether there are axes beside the variables.
+    pub fn has_forms(&self) -> bool {
+        self.levels.len() > self.naturals
     }
 
     /// Rewrites an expression in variables as one in the levels of those variables.
     pub fn in_levels(&self, expression: &Linear) -> Result<Linear, Rejection> {
-        expression.terms().try_fold(Linear::number(expression.constant.clone()), |sum, (variable, coefficient)| {
-            Ok(sum.plus_times(coefficient.clone(), &Linear::variable(self.level_of(&Linear::variable(variable))?)))
-        })
+        let term =
+            |(variable, factor): (usize, &IBig)| Ok((self.level_of(&Linear::variable(variable))?, factor.clone()));
+        let terms: Result<Vec<_>, Rejection> = expression.terms().map(term).collect();
+        Ok(Linear::from_terms(terms?).plus(expression.constant.clone()))
     }
 
     /// An expression in levels that is 0 at every point: `combination`, less the same written in variables.

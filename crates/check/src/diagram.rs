@@ -3,18 +3,27 @@
 use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
 use hashbrown::HashMap;
+use itertools::Itertools;
 use nimstrata_core::formula::{Formula, Linear, Node};
 
-use super::axes::{Axes, Cell, MOST_CELLS, Threshold, WEIGHT_BITS, small};
+use super::axes::{Axes, Cell, MOST_CELLS, Moved, Threshold, WEIGHT_BITS, small};
 use super::obligation::{Condition, Image, Meaning, meaning};
 use super::rejection::Poller;
-use super::sets::{EMPTY, FULL, MOST_RESULTS, Set, Sets};
+use super::sets::{EMPTY, FULL, MOST_RESULTS, Results, Set, Sets};
 use super::{Inference, Range, Rejection, arithmetic};
 
 pub struct Diagram<'a> {
     pub axes: &'a Axes,
     pub sets: Sets<'a>,
     pub region: Set,
+}
+
+/// What is known of the region's images. It lasts for one condition, during which no set is forgotten.
+#[derive(Default)]
+struct Images<'c> {
+    sets: HashMap<(&'c Image, bool), Set>,
+    /// For a level and its shift: where that takes the cells, and what it has made of sets so far.
+    steps: HashMap<(usize, i128), (Moved, Results)>,
 }
 
 impl<'a> Diagram<'a> {
@@ -47,29 +56,63 @@ impl<'a> Diagram<'a> {
 
     /// The part of `within` that satisfies `condition`.
     pub fn satisfying(&mut self, within: Set, condition: &Condition) -> Result<Set, Rejection> {
+        self.satisfying_with(within, condition, &mut Images::default())
+    }
+
+    fn satisfying_with<'c>(
+        &mut self,
+        within: Set,
+        condition: &'c Condition,
+        images: &mut Images<'c>,
+    ) -> Result<Set, Rejection> {
         match condition {
             _ if within == EMPTY => Ok(EMPTY),
+            // With no forms, the images of the region are no larger than itself, and many of them are one set.
+            Condition::All(_) | Condition::Any(_) if !self.axes.has_forms() && is_about_images(condition) => {
+                let everywhere = self.everywhere(condition, images)?;
+                self.sets.choose(everywhere, within, EMPTY)
+            }
             Condition::NonNegative(inequality) => self.non_negative(within, inequality.clone()),
-            Condition::All(parts) => parts.iter().try_fold(within, |set, part| self.satisfying(set, part)),
+            Condition::All(parts) => parts.iter().try_fold(within, |set, part| self.satisfying_with(set, part, images)),
             Condition::Any(parts) => parts.iter().try_fold(EMPTY, |set, part| {
-                let more = self.satisfying(within, part)?;
+                let more = self.satisfying_with(within, part, images)?;
                 self.sets.choose(more, FULL, set)
             }),
             Condition::Holds(..) => Err(Rejection::BadAxes),
             Condition::Region(image, holds) => {
                 let sets = if *holds { [self.region, within, EMPTY] } else { [self.region, EMPTY, within] };
-                self.sets.choose_moved(&self.moved_cells(image)?, sets)
+                self.sets.choose_moved(&self.axes.moved(self.axes.shifts(image)?), sets)
             }
         }
     }
 
-    /// Where `image` takes a sample of each cell. The cuts ensure that the region treats the rest of the cell alike.
-    pub fn moved_cells(&self, image: &Image) -> Result<Vec<Vec<usize>>, Rejection> {
-        let moved = self.axes.levels.iter().zip(self.axes.shifts(image)?).map(|(level, shift)| match shift {
-            0 => Vec::new(),
-            _ => level.cells.iter().map(|cell| level.cell_of(cell.sample() + shift)).collect(),
-        });
-        Ok(moved.collect())
+    /// All the cells that satisfy `condition`. An image moves one level at a time, so that images share their steps.
+    fn everywhere<'c>(&mut self, condition: &'c Condition, images: &mut Images<'c>) -> Result<Set, Rejection> {
+        let mut distinct = |parts: &'c [Condition]| {
+            parts.iter().map(|part| self.everywhere(part, images)).process_results(|sets| sets.sorted().dedup())
+        };
+        match condition {
+            Condition::All(parts) => distinct(parts)?.try_fold(FULL, |set, part| self.sets.choose(part, set, EMPTY)),
+            Condition::Any(parts) => distinct(parts)?.try_fold(EMPTY, |set, part| self.sets.choose(part, FULL, set)),
+            Condition::Region(image, holds) => {
+                if let Some(&known) = images.sets.get(&(image, *holds)) {
+                    return Ok(known);
+                }
+                let mut set = if *holds { self.region } else { self.sets.choose(self.region, EMPTY, FULL)? };
+                let shifts = self.axes.shifts(image)?.into_iter().enumerate().filter(|&(_, shift)| shift != 0);
+                for (level, shift) in shifts.sorted_by_key(|&(_, shift)| shift < 0) {
+                    let alone = || std::iter::repeat_n(0, level).chain([shift]);
+                    let (moved, known) = images
+                        .steps
+                        .entry((level, shift))
+                        .or_insert_with(|| (self.axes.moved(alone()), Results::new()));
+                    set = self.sets.choose_knowing(moved, [set, FULL, EMPTY], known)?;
+                }
+                images.sets.insert((image, *holds), set);
+                Ok(set)
+            }
+            Condition::NonNegative(_) | Condition::Holds(..) => self.satisfying(FULL, condition),
+        }
     }
 
     /// The part of `within` whose cell at `level` passes `test`.
@@ -204,5 +247,12 @@ impl<'a> Diagram<'a> {
         let result = if children == self.sets.children(set) { set } else { self.sets.node(top, children)? };
         known.insert((set, above), result);
         Ok(result)
+    }
+}
+
+fn is_about_images(condition: &Condition) -> bool {
+    match condition {
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().all(is_about_images),
+        leaf => matches!(leaf, Condition::Region(..)),
     }
 }

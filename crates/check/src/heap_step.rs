@@ -5,7 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use nimstrata_core::budget::Budget;
+use hashbrown::HashMap;
+use itertools::Itertools;
+use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Form, Formula, Linear};
 use nimstrata_core::game::Convention;
 
@@ -13,6 +15,9 @@ use super::Rejection;
 use super::heaps::Options;
 use super::obligation::Condition::{self, All, Any, NonNegative, Region};
 use super::obligation::{Image, Obligation};
+
+/// A heap, as the numbers of the images of its options.
+type Member = BTreeSet<usize>;
 
 /// A region over the totals of variables that all its atoms treat alike.
 pub struct Merged {
@@ -69,6 +74,35 @@ impl Merged {
         self.obligation(All(absent.chain([Any(vec![differ(true), differ(false)])]).collect()))
     }
 
+    /// The distinct images of all options, in order, and the distinct members of each class.
+    fn members(
+        &self,
+        heaps: &BTreeSet<(usize, Options)>,
+        budget: &Budget,
+    ) -> Result<(Vec<Image>, Vec<BTreeSet<Member>>), Stop> {
+        // An image depends only on classes, so a long family has few, and each is made once.
+        let classes =
+            |heap: &usize, left: &[usize]| [heap].into_iter().chain(left).map(|&it| self.class_of[it]).collect_vec();
+        let mut made = HashMap::new();
+        for (heap, options) in heaps {
+            budget.check()?;
+            for left in options {
+                made.entry(classes(heap, left)).or_insert_with(|| self.image(&[*heap], left));
+            }
+        }
+        let (mut images, mut numbers) = (Vec::new(), HashMap::new());
+        for (classes, image) in made.into_iter().sorted_by(|a, b| a.1.cmp(&b.1)) {
+            images.extend((images.last() != Some(&image)).then_some(image));
+            numbers.insert(classes, images.len() - 1);
+        }
+        let mut members = vec![BTreeSet::new(); self.classes];
+        for (heap, options) in heaps {
+            budget.check()?;
+            members[self.class_of[*heap]].insert(options.iter().map(|left| numbers[&classes(heap, left)]).collect());
+        }
+        Ok((images, members))
+    }
+
     /// The two obligations of a heap game. A class that is not empty may consist of any of its heaps.
     pub fn heap_step(
         &self,
@@ -76,20 +110,16 @@ impl Merged {
         convention: Convention,
         budget: &Budget,
     ) -> Result<Vec<Obligation>, Rejection> {
-        let mut members = vec![BTreeSet::<BTreeSet<Image>>::new(); self.classes];
-        for (heap, options) in heaps {
-            budget.check()?;
-            members[self.class_of[*heap]].insert(options.iter().map(|left| self.image(&[*heap], left)).collect());
-        }
+        let (images, members) = self.members(heaps, budget)?;
         let (mut wrongly_p, mut can_be_stuck) = (Vec::new(), Vec::new());
         let (mut wrongly_n, mut can_move) = (vec![Region(Image::new(), false)], Vec::new());
-        let loses = |options: &BTreeSet<Image>| All(options.iter().map(|image| Region(image.clone(), false)).collect());
+        let loses = |options: &Member| All(options.iter().map(|&image| Region(images[image].clone(), false)).collect());
         for (class, members) in members.iter().enumerate() {
             budget.check()?;
             let present = Linear::variable(class).plus(-1);
             let (absent, present) = (NonNegative(present.negation()), NonNegative(present));
-            let options: BTreeSet<_> = members.iter().flatten().cloned().collect();
-            let wins = Any(options.into_iter().map(|image| Region(image, true)).collect());
+            let options: BTreeSet<_> = members.iter().flatten().collect();
+            let wins = Any(options.into_iter().map(|&image| Region(images[image].clone(), true)).collect());
             wrongly_p.push(All(vec![present.clone(), wins]));
             if members.iter().all(|options| !options.is_empty()) {
                 can_be_stuck.push(absent.clone());

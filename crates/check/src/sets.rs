@@ -18,7 +18,7 @@ pub const MOST_RESULTS: usize = 1 << 26;
 /// The most results that one operation hands to the next.
 const MOST_KEPT: usize = 1 << 17;
 
-type Results = HashMap<[Set; 3], Set>;
+pub type Results = HashMap<[Set; 3], Set>;
 
 /// A set is the index in `words` of its node, which is its level and then its children.
 pub struct Sets<'a> {
@@ -104,11 +104,21 @@ impl<'a> Sets<'a> {
 
     /// Like `choose`, but in cell `c` of level `l` the test is read at cell `moved[l][c]`, where there is one.
     pub fn choose_moved(&mut self, moved: &[Vec<usize>], sets: [Set; 3]) -> Result<Set, Rejection> {
+        self.choose_knowing(moved, sets, &mut Results::new())
+    }
+
+    /// The same, with the `known` results of earlier calls that had this `moved`. No set may have been forgotten since.
+    pub fn choose_knowing(
+        &mut self,
+        moved: &[Vec<usize>],
+        sets: [Set; 3],
+        known: &mut Results,
+    ) -> Result<Set, Rejection> {
         if self.unmoved.len() > MOST_KEPT {
             self.unmoved = Results::new();
         }
         let moving = moved.iter().rposition(|cells| !cells.is_empty()).map_or(0, |last| last + 1);
-        self.choose_below(&moved[..moving], sets, &mut Results::new())
+        self.choose_below(&moved[..moving], sets, known)
     }
 
     /// `own` holds the results that depend on `moved`.

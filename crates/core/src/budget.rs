@@ -1,5 +1,6 @@
 //! Limits on time, memory and work, which every long computation polls.
 
+use std::io::Read;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, LazyLock};
@@ -85,6 +86,11 @@ impl Budget {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// The work that may still be done, if it is limited.
+    pub fn work_left(&self) -> Option<u64> {
+        self.work_left.as_ref().map(|left| left.load(Relaxed))
+    }
+
     /// The bytes that may still be taken, if memory is limited.
     pub fn memory_left(&self) -> Option<u64> {
         self.memory.map(|limit| limit.saturating_sub(resident_bytes()))
@@ -133,7 +139,9 @@ fn resident_bytes() -> u64 {
 }
 
 fn read_resident_kib() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    // The file states no length, and would be read in many small pieces.
+    let mut status = String::with_capacity(1 << 12);
+    std::fs::File::open("/proc/self/status").ok()?.read_to_string(&mut status).ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
     line.split_whitespace().next()?.parse().ok()
 }

@@ -26,6 +26,7 @@ mod weights;
 
 pub use again::{by_clauses, without_diagram};
 pub use consequence::{agreement, find_point, is_checked_empty, reduction};
+pub use diagram::is_outright;
 pub use prover::Prover;
 pub use ranking::{Measure, ranking};
 pub use sizes::columns as size_columns;

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use nimstrata_check::descent::{failure_to_descend, lowers_weights};
+use nimstrata_check::heap_step::Merged;
 use nimstrata_check::heaps::heap_options;
 use nimstrata_check::sizes::SizeStep;
 use nimstrata_check::vector_step::Turn;
@@ -16,7 +17,7 @@ use crate::query::{Answer, Query, sizes, smallest_first};
 use crate::ranking::ranking;
 use crate::vectors::symmetries;
 use crate::verdict::{Flaw, Undecided, Verdict};
-use crate::{clauses, vectors, weights};
+use crate::{clauses, diagram, vectors, weights};
 
 /// Decides the induction step of one game and family, for any number of regions.
 #[derive(Clone, Debug)]
@@ -54,6 +55,19 @@ impl Prover {
     /// Proves `formula` for every position, or finds positions at which it breaks the induction step.
     pub fn attempt(&self, formula: &Formula, budget: &Budget) -> Verdict {
         self.decide(formula, budget).unwrap_or_else(Verdict::Undecided)
+    }
+
+    /// The certificate that `formula` has if it is right, where that takes no search: in a heap game, if it has no forms.
+    /// [`Self::attempt`] would only do all the checker's work before it.
+    pub fn presume(&self, formula: &Formula, budget: &Budget) -> Option<Certificate> {
+        let heaps =
+            Some(self.family.members().len()).filter(|&heaps| self.game.is_heap_game() && formula.is_over(heaps))?;
+        let proof =
+            diagram::outright(&Merged::new(formula, heaps).emptiness(), &mut Poller::searching(budget)).ok()??;
+        Some(Certificate {
+            proofs: vec![proof; 2],
+            ..Certificate::stating(self.family.clone(), self.periodic, formula.clone())
+        })
     }
 
     /// How `position` breaks the induction step. `None` if it does not, or if the budget ends first.

@@ -31,6 +31,9 @@ pub use totals::MoveGroup;
 const ALLOWANCE: u64 = 2_000_000;
 /// A proof about more variables than this is not spelled out.
 const MOST_VARIABLES_ARGUED: usize = 10;
+/// A table of more heap sizes than the first of these is seldom within the allowance, so slices have only the second.
+const MOST_HEAPS_DRAWN: usize = 48;
+const SMALLEST_HEAPS: usize = 16;
 /// Nobody follows a line of play on more edges than this.
 const MOST_EDGES_PLAYED: usize = 100;
 
@@ -73,7 +76,7 @@ impl Exhibits {
         let lean_record = std::fs::read_to_string(crate::store::reports::lean_record(root)).ok();
         Self {
             has_lean_record: lean_record.zip(theorem).is_some_and(|(text, it)| nimstrata_lean::is_record_of(&text, it)),
-            sample: sample(root, discovery, tables, &budget),
+            sample: sample(root, discovery, MOST_HEAPS_DRAWN, tables, &budget),
             rows: subfamilies::rows(discovery),
             quotient: theorem
                 .filter(|theorem| theorem.game().is_heap_game() && theorem.family().largest() > 0)
@@ -90,14 +93,24 @@ impl Exhibits {
 }
 
 /// True outcomes from the deepest table that the run used, or from a smaller one if that is no longer at hand.
-pub fn sample(root: &Path, discovery: &Discovery, tables: &Tables, budget: &Budget) -> Option<Sample> {
+/// Of more than `most_heaps` heap sizes, a new table has only the smallest.
+pub fn sample(
+    root: &Path,
+    discovery: &Discovery,
+    most_heaps: usize,
+    tables: &Tables,
+    budget: &Budget,
+) -> Option<Sample> {
     let Some((game, family)) = &discovery.subject else { return crate::store::reports::sample(root) };
     if discovery.reads_sizes() {
         return None;
     }
     let depths = discovery.findings.iter().filter_map(|finding| finding.evidence.depths);
     let used = depths.flat_map(|depths| [depths.checked, depths.fitted]).sorted().rev().dedup().collect_vec();
-    let build = |bound, work| Table::build(game, family, bound, &budget.with_work(work)).ok().map(Arc::new);
+    let is_cut = game.is_heap_game() && family.members().len() > most_heaps;
+    let drawn =
+        &if is_cut { Family::new(family.members().iter().copied().take(SMALLEST_HEAPS)) } else { family.clone() };
+    let build = |bound, work| Table::build(game, drawn, bound, &budget.with_work(work)).ok().map(Arc::new);
     let cached = |&bound: &Bound| tables.reading_from(root).cached(game, family, bound, budget);
     let deepest = used.first().and_then(|bound| cached(bound).or_else(|| build(*bound, ALLOWANCE)));
     let table = deepest.or_else(|| used.iter().skip(1).find_map(cached));
@@ -105,7 +118,7 @@ pub fn sample(root: &Path, discovery: &Discovery, tables: &Tables, budget: &Budg
         let deeper = [1, 2, 3, 5, 8, 12, 18, 27, 39].into_iter();
         deeper.map_while(|depth| build(Bound::Depth(depth), ALLOWANCE / 2)).find_or_last(|table| table.is_exact())
     });
-    Sample::of_table(&*table?)
+    Sample::of_table(&*table?, discovery.variables.len())
 }
 
 /// The modulus of each member of `closed`: the run's own, and 2 for a heap that only the closure has.

@@ -25,8 +25,8 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The positions of `table` near the origin, as many as fit.
-    pub fn of_table(table: &Table) -> Option<Self> {
+    /// The positions of `table` near the origin, as many as fit. Any further `variables` are 0.
+    pub fn of_table(table: &Table, variables: usize) -> Option<Self> {
         let costs = table.costs();
         let (mut limit, mut widest) = (table.bound().limit(), WIDEST[usize::from(costs.len() > 2)]);
         let reach = if table.diagram().is_some() { vec![u64::MAX; costs.len()] } else { table.reach() };
@@ -37,10 +37,13 @@ impl Sample {
             if table.diagram().is_some() || !surely_too_many {
                 let (pool, copies, position) = (Pool::default(), HashMap::new(), vec![0; costs.len()]);
                 let mut copier = Copier { table, costs: &costs, last, pool, copies, position, steps: 0 };
-                if copier.copy(table.diagram().map_or(0, |diagram| diagram.root()), costs.len(), limit).is_ok() {
+                let root = copier.copy(table.diagram().map_or(0, |diagram| diagram.root()), costs.len(), limit);
+                let absent = |below: Option<i64>, _| copier.pool.add(below.map(|below| (0, below)).as_slice());
+                if root.and_then(|root| (costs.len()..variables).try_fold(root, absent)).is_ok() {
+                    let part = (variables > costs.len()).then(|| format!(", for {}", table.family().heaps_in_words()));
                     let extent =
                         if table.is_exact() { "of every position".to_owned() } else { format!("to {}", table.bound()) };
-                    return copier.pool.finish(format!("the table {extent}"));
+                    return copier.pool.finish(format!("the table {extent}{}", part.unwrap_or_default()));
                 }
             }
             (limit, widest) = (limit * 3 / 4, widest * 3 / 4);

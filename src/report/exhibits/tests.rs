@@ -149,11 +149,23 @@ fn a_sample_holds_the_tables_outcomes_and_no_others() {
     ];
     for ((game, family), bound, side) in tables {
         let table = Table::build(&game, &family, bound, &Budget::unlimited()).unwrap();
-        let sample = Sample::of_table(&table).unwrap();
+        let sample = Sample::of_table(&table, table.costs().len()).unwrap();
         for position in cube(family.members().len(), side) {
             let signed = position.iter().map(|&count| count as i64).collect_vec();
             assert_eq!(sample.outcome(&signed), table.outcome(&position), "{position:?} to {bound}");
         }
+    }
+}
+
+#[test]
+fn a_sample_of_the_smallest_heaps_has_no_data_on_the_others() {
+    let (game, family) = subject("0.77", Convention::Misere, "1..3");
+    let table = Table::build(&game, &family, Bound::Depth(1), &Budget::unlimited()).unwrap();
+    let sample = Sample::of_table(&table, 5).unwrap();
+    assert_eq!(sample.source, "the table of every position, for heaps up to 3");
+    for position in cube(5, 3) {
+        let truth = table.outcome(&position[..3]).filter(|_| position[3..] == [0, 0]);
+        assert_eq!(sample.outcome(&position.iter().map(|&count| count as i64).collect_vec()), truth, "{position:?}");
     }
 }
 

@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::Formula;
+use nimstrata_core::game::Kind;
 use nimstrata_fit::learn::{Learner, Writer};
 use nimstrata_notation::formula::Outlined;
 use nimstrata_prove::Prover;
@@ -13,10 +14,15 @@ use nimstrata_table::{Bound, Diagram, NodeId, Table};
 
 use super::known::KnownOutcomes;
 use super::{Found, GaveUp, Problem, Strategy, learning, periodic_heaps};
+use crate::model::Proof;
+use crate::quotient::guess_twins;
 use crate::search::effort;
+use crate::search::restate::counting_like;
 
 /// With more kinds of heap than this, decision lists are rarely shorter than the diagram.
 const MOST_KINDS_FOR_LISTS: usize = 10;
+/// The heaps of the first table. Each later one has half as many more, and costs several times as much.
+const FIRST_HEAPS: usize = 16;
 
 /// Goes in one step to the most heaps on which the table closes.
 pub struct ClosedDiagram;
@@ -28,51 +34,106 @@ impl Strategy for ClosedDiagram {
         if !problem.game.is_heap_game() || problem.max_size.is_some() || has_inequalities {
             return Ok(None);
         }
-        let Some(table) = longest_closing(problem)? else { return Ok(None) };
-        let (Some(diagram), family) = (table.diagram(), table.family()) else { return Ok(None) };
-        problem.announce(format!("proving {}", family.heaps_in_words()));
-        let budget = problem.allowance(effort::RUNG_WORK);
-        let leaders = leaders(diagram, &budget)?;
-        let region = formula(diagram, &leaders);
-        if problem.all_heaps
-            && let Some(found) = periodic_heaps::extend(problem, family, &region)?
-        {
-            return Ok(Some(found));
-        }
-        if leaders.iter().unique().count() <= MOST_KINDS_FOR_LISTS {
-            let (lists, known) =
-                (&mut Learner::of_lists(leaders.len()), KnownOutcomes::new(problem, Arc::clone(&table), None)?);
-            match learning::learn(problem, lists, &known, &problem.budget.with_work(effort::SHORTENING_WORK), &mut 0) {
-                Ok(Ok(proof)) if proof.theorem.formula().atom_count() <= region.atom_count() => {
-                    return Ok(Some(Found { proof, rounds: 1 }));
+        let (proved, heaps) = (problem.heaps_proved(), problem.goal.members().len());
+        let step_from = |count: usize| heaps.min(FIRST_HEAPS.max(count + count / 2));
+        // Over all heap sizes each step is a rung: a period may show long before the table stops closing.
+        let most = if problem.all_heaps { step_from(proved) } else { heaps };
+        let (mut closes, mut fails, mut best) = (proved, most + 1, None);
+        while closes + 1 < fails {
+            let count = match best {
+                _ if fails <= most => (closes + fails) / 2,
+                // Above a theorem, most often nothing more closes.
+                None if proved > 0 => proved + 1,
+                _ => step_from(closes).min(most),
+            };
+            match problem.table(&problem.smallest_heaps(count), Bound::Depth(0)) {
+                Ok(table) if table.is_exact() => {
+                    if count >= FIRST_HEAPS
+                        && count < heaps
+                        && fails > most
+                        && let Some(found) = Closed::read(problem, &table)?.with_twins(problem)?
+                    {
+                        return Ok(Some(found));
+                    }
+                    (closes, best) = (count, Some(table));
                 }
-                _ => problem.budget.check()?,
+                Ok(_) | Err(GaveUp::Stopped(Stop::Work)) => fails = count,
+                Err(reason) => return Err(reason),
             }
         }
-        match problem.prove(&Prover::new(problem.game, family), &region, &budget)? {
-            Ok(proof) => Ok(Some(Found { proof, rounds: 1 })),
-            Err(_) => Err(GaveUp::Unsolved("the table breaks the induction step, which is a bug".to_owned())),
-        }
+        best.map(|table| Closed::read(problem, &table)?.prove(problem)).transpose()
     }
 }
 
-/// The exact table of the most heaps of the goal that have one, if they are more than are proved.
-fn longest_closing(problem: &Problem) -> Result<Option<Arc<Table>>, GaveUp> {
-    let (proved, heaps) = (problem.heaps_proved(), problem.goal.members().len());
-    // Over all heap sizes, go up in steps: a period may show long before the table stops closing.
-    let most = if problem.all_heaps { heaps.min(16.max(proved + proved / 2)) } else { heaps };
-    let (mut closes, mut fails, mut best) = (proved, most + 1, None);
-    // Most often either everything closes, or nothing more does.
-    let mut first_tries = [proved + 1, most].into_iter();
-    while closes + 1 < fails {
-        let count = first_tries.find(|&count| count > closes).unwrap_or((closes + fails) / 2);
-        match problem.table(&problem.smallest_heaps(count), Bound::Depth(0)) {
-            Ok(table) if table.is_exact() => (closes, best) = (count, Some(table)),
-            Ok(_) | Err(GaveUp::Stopped(Stop::Work)) => fails = count,
-            Err(reason) => return Err(reason),
+/// An exact table, and what it says.
+struct Closed<'a> {
+    table: &'a Arc<Table>,
+    /// The number of heaps that cannot take each other's place.
+    kinds: usize,
+    region: Formula,
+}
+
+impl<'a> Closed<'a> {
+    fn read(problem: &Problem, table: &'a Arc<Table>) -> Result<Self, GaveUp> {
+        let diagram = table.diagram().expect("an exact table is a diagram");
+        let leaders = leaders(diagram, &problem.allowance(effort::RUNG_WORK))?;
+        Ok(Self { table, kinds: leaders.iter().unique().count(), region: formula(diagram, &leaders) })
+    }
+
+    /// The theorem on the table's heaps, or on all heaps if they are asked for and these show the period.
+    fn prove(&self, problem: &Problem) -> Result<Found, GaveUp> {
+        let family = self.table.family();
+        problem.announce(format!("proving {}", family.heaps_in_words()));
+        if problem.all_heaps
+            && let Some(found) = periodic_heaps::extend(problem, family, &self.region)?
+        {
+            return Ok(found);
+        }
+        let (prover, budget) = (&Prover::new(problem.game, family), &problem.allowance(effort::RUNG_WORK));
+        let proof = match self.in_lists(problem)? {
+            None => problem.confirm(prover, &self.region, budget)?,
+            proof => proof,
+        };
+        let bug = || GaveUp::Unsolved("the table breaks the induction step, which is a bug".to_owned());
+        Ok(Found { proof: proof.ok_or_else(bug)?, rounds: 1 })
+    }
+
+    /// The theorem on the whole goal, if each of its other heaps is like one of the table's.
+    fn with_twins(&self, problem: &Problem) -> Result<Option<Found>, GaveUp> {
+        let (Problem { game, goal, budget, .. }, known) = (*problem, self.table.family().members().len());
+        let Kind::Heap(rules) = &game.kind else { return Ok(None) };
+        let Ok(Some(twins)) = guess_twins(rules, goal, (&self.region, known), &budget.with_work(effort::QUOTIENT_WORK))
+        else {
+            return Ok(budget.check().map(|()| None)?);
+        };
+        if problem.all_heaps {
+            return periodic_heaps::extend(problem, goal, &counting_like(&self.region, &twins));
+        }
+        let shorter = self.in_lists(problem)?;
+        let region = shorter.as_ref().map_or(&self.region, |proof| proof.theorem.formula());
+        problem.announce(format!("proving {}", goal.heaps_in_words()));
+        problem.try_proving(&Prover::new(game, goal), &counting_like(region, &twins))
+    }
+
+    /// The theorem on the table's heaps as decision lists, if they are soon found and no longer than the diagram.
+    fn in_lists(&self, problem: &Problem) -> Result<Option<Proof>, GaveUp> {
+        if self.kinds > MOST_KINDS_FOR_LISTS {
+            return Ok(None);
+        }
+        let lists = &mut Learner::of_lists(self.table.family().members().len());
+        let known = KnownOutcomes::new(problem, Arc::clone(self.table), None)?;
+        match learning::learn(
+            problem,
+            lists,
+            &known,
+            &|| false,
+            &problem.budget.with_work(effort::SHORTENING_WORK),
+            &mut 0,
+        ) {
+            Ok(Ok(proof)) if proof.theorem.formula().atom_count() <= self.region.atom_count() => Ok(Some(proof)),
+            _ => Ok(problem.budget.check().map(|()| None)?),
         }
     }
-    Ok(best)
 }
 
 /// For each variable, the first one that can take its place in every position.

@@ -14,11 +14,18 @@ use super::{GaveUp, Problem};
 /// The first table has this depth, and [`STEP_FOR_COST`] more for each doubling of what its dearest heap costs.
 const FIRST_DEPTH: u64 = 16;
 const STEP_FOR_COST: u64 = 4;
+/// What a table takes to make, for each byte that it holds. A budget would not say, since a table may be cached.
+const WORK_PER_BYTE: u64 = 4;
+/// A jump to a deeper table multiplies the depth by so much. Less is not worth a new start, and more is hard to price.
+const LEAST_JUMP: f64 = 1.5;
+const LONGEST_JUMP: f64 = 2.0;
 
 pub struct KnownOutcomes {
     pub table: Arc<Table>,
     /// All of the table, ready for look-ups.
     whole: Option<Lookup>,
+    /// The power of the depth with which the table's size has grown, if that is known.
+    growth: Option<f64>,
     proved: Option<KnownRegion>,
     /// The Grundy values. As the learner's colours they make it describe each nim-sum apart: normal play is then a
     /// constant, and misère play needs only its exceptions.
@@ -44,27 +51,36 @@ impl KnownOutcomes {
             let mut values = GrundySequence::new(rules);
             colours = heaps.iter().map(|&heap| values.value(heap.into(), problem.budget)).try_collect()?;
         }
-        Ok(Self { whole: whole(&table, problem.budget)?, table, proved, colours })
+        Ok(Self { whole: whole(&table, problem.budget)?, table, growth: None, proved, colours })
     }
 
     /// What learning `family` starts from: a first table, which `budget` pays for, and all that is proved.
     pub fn at_first(problem: &Problem, family: &Family, budget: &Budget) -> Result<Self, GaveUp> {
-        let dearest = problem.shallow_table(family)?.costs().into_iter().max().unwrap_or(0);
+        let shallow = problem.shallow_table(family)?;
+        let dearest = shallow.costs().into_iter().max().unwrap_or(0);
         let depth = Bound::Depth(FIRST_DEPTH + STEP_FOR_COST * u64::from(dearest.next_power_of_two().ilog2()));
-        Self::new(
-            problem,
-            problem.table_within(family, problem.max_size.map_or(depth, Bound::Size), budget)?,
-            problem.proved,
-        )
+        let table = problem.table_within(family, problem.max_size.map_or(depth, Bound::Size), budget)?;
+        Ok(Self { growth: growth(&shallow, &table), ..Self::new(problem, table, problem.proved)? })
     }
 
     /// Makes the table a quarter deeper, for `learner` to learn more from.
     pub fn deepen(&mut self, problem: &Problem, learner: &mut Learner, budget: &Budget) -> Result<(), GaveUp> {
         let depth = self.table.bound().limit();
-        self.table = problem.table_within(self.table.family(), Bound::Depth(depth + depth.div_ceil(4)), budget)?;
-        self.whole = whole(&self.table, problem.budget)?;
-        learner.deepen();
+        self.deepen_to(depth + depth.div_ceil(4), problem, budget).map(|()| learner.deepen())
+    }
+
+    pub fn deepen_to(&mut self, depth: u64, problem: &Problem, budget: &Budget) -> Result<(), GaveUp> {
+        let table = problem.table_within(self.table.family(), Bound::Depth(depth), budget)?;
+        self.growth = growth(&self.table, &table);
+        (self.whole, self.table) = (whole(&table, problem.budget)?, table);
         Ok(())
+    }
+
+    /// The depth of the table that `work` would pay for, if that is worth a jump.
+    pub fn depth_for(&self, work: u64) -> Option<u64> {
+        let (Bound::Depth(depth), Some(growth)) = (self.table.bound(), self.growth) else { return None };
+        let times = (work as f64 / (WORK_PER_BYTE * self.table.bytes_held()) as f64).powf(growth.recip());
+        (times >= LEAST_JUMP).then(|| (depth as f64 * times.min(LONGEST_JUMP)) as u64)
     }
 
     /// Whether `position` is P, if that is known.
@@ -92,6 +108,13 @@ impl KnownOutcomes {
             None => Learner::new(&[], 0, oracle),
         })
     }
+}
+
+/// The power of the depth that explains how much larger the `later` table is. Two tables of one bound show none.
+fn growth(earlier: &Table, later: &Table) -> Option<f64> {
+    let log_ratio = |measure: fn(&Table) -> u64| (measure(later) as f64 / measure(earlier) as f64).ln();
+    let power = log_ratio(Table::bytes_held) / log_ratio(|table| table.bound().limit());
+    power.is_finite().then_some(power.max(1.0))
 }
 
 /// All of `table`, as one section.

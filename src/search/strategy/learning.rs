@@ -44,18 +44,27 @@ impl Strategy for Learning {
     }
 }
 
-/// Learns and proves the region of `family` within `work`, on a table that is made deeper at most so often.
+/// Learns and proves the region of `family` within `work`, on a table that is made deeper whenever that is cheap, and
+/// at most so often besides.
 pub(super) fn rung(problem: &Problem, family: &Family, work: u64, deepenings: u32) -> Result<Found, GaveUp> {
     let [budget, for_tables] = [work, work / effort::TABLE_PART].map(|work| problem.budget.with_work(work));
     let mut known = KnownOutcomes::at_first(problem, family, &for_tables)?;
     let (mut learner, mut rounds, mut deepenings) = (known.learner(), 0, 0..deepenings);
     loop {
-        match learn(problem, &mut learner, &known, &budget, &mut rounds)? {
+        let spent = || work - budget.work_left().unwrap_or(work);
+        let better_depth = || known.depth_for(spent() / effort::DEEPER_TABLE_PART);
+        match learn(problem, &mut learner, &known, &|| better_depth().is_some(), &budget, &mut rounds)? {
             Ok(proof) => return Ok(Found { proof, rounds }),
-            Err(_) if problem.max_size.is_none() && deepenings.next().is_some() => {}
+            // What a far shallower table suggested would only be in the way.
+            Err(_) if let Some(depth) = better_depth() => {
+                known.deepen_to(depth, problem, &for_tables)?;
+                learner = known.learner();
+            }
+            Err(_) if problem.max_size.is_none() && deepenings.next().is_some() => {
+                known.deepen(problem, &mut learner, &for_tables)?;
+            }
             Err(reason) => return Err(reason),
         }
-        known.deepen(problem, &mut learner, &for_tables)?;
     }
 }
 
@@ -78,11 +87,13 @@ fn guess(
     known.consult(|oracle| learner.guess_reporting(oracle, budget, &mut report))
 }
 
-/// Guesses and repairs the region of the heaps of `known` until it is proved. Deeper data may mend the inner error.
+/// Guesses and repairs the region of the heaps of `known` until it is proved. Deeper data may mend the inner error,
+/// which comes at the first flaw beyond the table if `is_depth_cheap`.
 pub(super) fn learn(
     problem: &Problem,
     learner: &mut Learner,
     known: &KnownOutcomes,
+    is_depth_cheap: &dyn Fn() -> bool,
     budget: &Budget,
     rounds: &mut u32,
 ) -> Result<Result<Proof, GaveUp>, GaveUp> {
@@ -101,6 +112,12 @@ pub(super) fn learn(
             Ok(proof) => return Ok(Ok(proof)),
             Err(broken) => broken,
         };
+        let too_shallow = || {
+            Ok(Err(GaveUp::Unsolved(format!("the region that matches all positions of {bound} is wrong beyond them"))))
+        };
+        if broken.iter().any(|position| known.is_p(position).is_none()) && is_depth_cheap() {
+            return too_shallow();
+        }
         // The wrong label is at the position that breaks the step, or at one of its options.
         let near: Vec<_> =
             broken.iter().map(|position| options(game, family, position, usize::MAX, budget)).try_collect()?;
@@ -112,8 +129,7 @@ pub(super) fn learn(
         if !wrong.is_empty() {
             learner.correct(wrong);
         } else if problem.max_size.is_some() || suppositions.next().is_none() || !learner.suppose(errors()) {
-            let reason = format!("the region that matches all positions of {bound} is wrong beyond them");
-            return Ok(Err(GaveUp::Unsolved(reason)));
+            return too_shallow();
         }
     }
     Err(GaveUp::Unsolved(KEEPS_CHANGING.to_owned()))

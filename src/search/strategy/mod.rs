@@ -154,9 +154,18 @@ impl<'a> Problem<'a> {
 
     /// Like [`Self::prove`], for a region that is only a short cut, so that its failure is no reason to give up.
     fn try_proving(&self, prover: &Prover, region: &Formula) -> Result<Option<Found>, GaveUp> {
-        match self.prove(prover, region, &self.allowance(effort::SHORT_CUT_WORK)) {
-            Ok(Ok(proof)) => Ok(Some(Found { proof, rounds: 1 })),
+        match self.confirm(prover, region, &self.allowance(effort::SHORT_CUT_WORK)) {
+            Ok(Some(proof)) => Ok(Some(Found { proof, rounds: 1 })),
             _ => Ok(self.budget.check().map(|()| None)?),
+        }
+    }
+
+    /// The proof of a region that is likely to be right, unless it is wrong. Where it can, it skips the prover.
+    fn confirm(&self, prover: &Prover, region: &Formula, budget: &Budget) -> Result<Option<Proof>, GaveUp> {
+        match prover.presume(region, budget).map(|certificate| Proof::check(self.game, certificate, budget)) {
+            None | Some(Err(Rejection::TooLarge)) => Ok(self.prove(prover, region, budget)?.ok()),
+            Some(Err(Rejection::OpenCase)) => Ok(None),
+            Some(checked) => Ok(Some(checked?)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Searches from the rules alone, and compares the theorems with plain search and with published results.
 
+use itertools::Itertools;
 use nimstrata_core::game::{Kind, Periodic, Split};
 use nimstrata_notation::formula::{Outlined, ShowFormula};
 use nimstrata_notation::game::PositionText;
@@ -95,6 +96,38 @@ fn completes_a_game_whose_heaps_repeat() {
     let run = worked(State::new(topic, None), &[Task::Prove], None);
     assert!(matches!(run.theorem().unwrap().periodic(), Some(Periodic { period: 5, .. })));
     assert_agrees_with_search(run.theorem().unwrap(), 30);
+}
+
+#[test]
+fn heaps_that_the_quotient_explains_need_no_table() {
+    let (state, tables, budget) = (State::new(topic("0.77", 96), None), &Tables::in_memory(), &Budget::unlimited());
+    let ((game, goal), session) =
+        (state.frame.rules().unwrap(), Session::new(state.clone(), None, tables, budget, &|_| {}));
+    let assignment = Assignment { tasks: &[], request: session.request().unwrap(), if_wrong: IfWrong::Replace };
+    let theorem =
+        ClosedDiagram.attempt(&Problem::new(&session, &state, goal, assignment)).unwrap().unwrap().proof.theorem;
+    let has_table = |heaps| tables.cached(game, &Family::new(1..=heaps), Bound::Depth(0), budget).is_some();
+    assert_eq!((theorem.family(), (1..=96).filter(|&heaps| has_table(heaps)).max()), (goal, Some(36)));
+    let table = Table::build(game, &Family::new(1..=50), Bound::Depth(0), budget).unwrap();
+    for heaps in (0..50).array_combinations_with_replacement::<3>() {
+        let position = (0..96).map(|heap| heaps.iter().filter(|&&own| own == heap).count() as u64).collect::<Vec<_>>();
+        assert_eq!(Some(theorem.formula().holds(&position)), table.outcome(&position[..50]).map(|it| it.is_p()));
+    }
+}
+
+#[test]
+fn a_deeper_table_is_on_offer_only_when_the_work_would_pay_for_it() {
+    let (state, budget) = (State::new(topic("beans", 14), None), &Budget::unlimited());
+    let session = Session::new(state.clone(), None, &Tables::in_memory(), budget, &|_| {});
+    let assignment = Assignment { tasks: &[], request: session.request().unwrap(), if_wrong: IfWrong::Replace };
+    let problem = Problem::new(&session, &state, state.frame.rules().unwrap().1, assignment);
+    let mut known = known::KnownOutcomes::at_first(&problem, problem.goal, budget).unwrap();
+    let (depth, bytes) = (known.table.bound().limit(), known.table.bytes_held());
+    assert_eq!([bytes, u64::MAX].map(|work| known.depth_for(work)), [None, Some(2 * depth)]);
+    known.deepen_to(2 * depth, &problem, budget).unwrap();
+    assert_eq!(known.depth_for(known.table.bytes_held()), None);
+    let of_fixed_size = Problem { max_size: Some(40), ..problem };
+    assert_eq!(known::KnownOutcomes::at_first(&of_fixed_size, problem.goal, budget).unwrap().depth_for(u64::MAX), None);
 }
 
 #[test]

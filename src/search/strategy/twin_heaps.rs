@@ -2,13 +2,14 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use nimstrata_core::formula::{Form, Formula};
+use nimstrata_core::formula::Formula;
 use nimstrata_core::game::Family;
 use nimstrata_fit::learn::KnownRegion;
 use nimstrata_prove::Prover;
 
 use super::known::KnownOutcomes;
 use super::{Found, GaveUp, Problem, Strategy, periodic_heaps};
+use crate::search::restate::counting_like;
 
 /// Random positions with the new heap that must all agree before a twin is put to the prover.
 const TRIALS: usize = 20_000;
@@ -67,13 +68,5 @@ fn twins(problem: &Problem, region: &Formula, family: &Family) -> Result<Vec<For
     };
     let roles = periodic_heaps::roles(region, newest);
     let likely = (0..newest).rev().unique_by(|&twin| &roles[twin]).filter(is_likely);
-    Ok(likely.take(MOST_TWINS).map(|twin| counting_with(region, twin, newest)).collect())
-}
-
-/// `region`, with the variable `newest` counted wherever `twin` is.
-fn counting_with(region: &Formula, twin: usize, newest: usize) -> Formula {
-    region.map_atoms(|builder, atom| {
-        let terms = atom.form.terms().iter().copied().filter(|&(variable, _)| variable != newest);
-        builder.atom(Form::from_terms(terms.chain([(newest, atom.form.coefficient(twin))])), atom.test)
-    })
+    Ok(likely.take(MOST_TWINS).map(|twin| counting_like(region, &(0..newest).chain([twin]).collect_vec())).collect())
 }

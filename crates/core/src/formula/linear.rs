@@ -17,34 +17,37 @@ const MOST_DIGITS: usize = 400;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Linear {
-    /// Holds no zero coefficient.
-    terms: BTreeMap<usize, IBig>,
+    /// Sorted by variable, with no zero coefficient.
+    terms: Vec<(usize, IBig)>,
     pub constant: IBig,
 }
 
 impl Linear {
     pub fn number(constant: impl Into<IBig>) -> Self {
-        Self { terms: BTreeMap::new(), constant: constant.into() }
+        Self { terms: Vec::new(), constant: constant.into() }
     }
 
     pub fn variable(variable: usize) -> Self {
-        Self::from_terms([(variable, 1)])
+        Self { terms: vec![(variable, IBig::ONE)], constant: IBig::ZERO }
     }
 
     /// The sum of the terms, in which a variable may occur several times.
     pub fn from_terms<T: Into<IBig>>(terms: impl IntoIterator<Item = (usize, T)>) -> Self {
-        let mut sum = Self::default();
-        terms.into_iter().for_each(|(variable, coefficient)| sum.add_term(variable, coefficient.into()));
-        sum
+        let mut terms: Vec<(usize, IBig)> =
+            terms.into_iter().map(|(variable, factor)| (variable, factor.into())).collect();
+        terms.sort_by_key(|term| term.0);
+        terms.dedup_by(|later, first| (later.0 == first.0).then(|| first.1 += &later.1).is_some());
+        terms.retain(|term| !term.1.is_zero());
+        Self { terms, constant: IBig::ZERO }
     }
 
     /// The variables that occur, in rising order, with their coefficients.
     pub fn terms(&self) -> impl DoubleEndedIterator<Item = (usize, &IBig)> + ExactSizeIterator {
-        self.terms.iter().map(|(&variable, coefficient)| (variable, coefficient))
+        self.terms.iter().map(|(variable, coefficient)| (*variable, coefficient))
     }
 
     pub fn coefficient(&self, variable: usize) -> IBig {
-        self.terms.get(&variable).cloned().unwrap_or_default()
+        self.terms.binary_search_by_key(&variable, |term| term.0).map_or(IBig::ZERO, |at| self.terms[at].1.clone())
     }
 
     pub fn is_constant(&self) -> bool {
@@ -53,7 +56,7 @@ impl Linear {
 
     /// Whether every variable that occurs has a number below `count`.
     pub fn is_over(&self, count: usize) -> bool {
-        self.terms.keys().next_back().is_none_or(|&last| last < count)
+        self.terms.last().is_none_or(|last| last.0 < count)
     }
 
     /// The variable that this expression is, if it is nothing more.
@@ -72,10 +75,10 @@ impl Linear {
     }
 
     /// This plus `factor` times `other`.
-    pub fn plus_times(mut self, factor: impl Into<IBig>, other: &Self) -> Self {
+    pub fn plus_times(self, factor: impl Into<IBig>, other: &Self) -> Self {
         let factor = factor.into();
-        other.terms().for_each(|(variable, coefficient)| self.add_term(variable, coefficient * &factor));
-        self.plus(&other.constant * factor)
+        let added = other.terms().map(|(variable, coefficient)| (variable, coefficient * &factor));
+        Self::from_terms(self.terms.into_iter().chain(added)).plus(self.constant + &other.constant * &factor)
     }
 
     pub fn times(&self, factor: impl Into<IBig>) -> Self {
@@ -84,14 +87,17 @@ impl Linear {
 
     /// Replaces each variable that `image` lists, all at once.
     pub fn substitute(&self, image: &BTreeMap<usize, Self>) -> Self {
-        let mut result = Self::number(self.constant.clone());
+        let (mut terms, mut constant) = (Vec::new(), self.constant.clone());
         for (variable, coefficient) in self.terms() {
             match image.get(&variable) {
-                Some(value) => result = result.plus_times(coefficient.clone(), value),
-                None => result.add_term(variable, coefficient.clone()),
+                Some(value) => {
+                    terms.extend(value.terms().map(|(other, factor)| (other, factor * coefficient)));
+                    constant += &value.constant * coefficient;
+                }
+                None => terms.push((variable, coefficient.clone())),
             }
         }
-        result
+        Self::from_terms(terms).plus(constant)
     }
 
     /// The statement that holds at exactly the integer points where this one fails.
@@ -101,9 +107,9 @@ impl Linear {
 
     /// The same statement about integer points, with coefficients that have no common factor.
     pub fn tightened(mut self) -> Self {
-        let factor = self.terms.values().fold(IBig::ZERO, |factor, coefficient| factor.gcd(coefficient).into());
+        let factor = self.terms().fold(IBig::ZERO, |factor, (_, coefficient)| factor.gcd(coefficient).into());
         if factor > IBig::ONE {
-            self.terms.values_mut().for_each(|coefficient| *coefficient /= &factor);
+            self.terms.iter_mut().for_each(|(_, coefficient)| *coefficient /= &factor);
             self.constant = self.constant.div_euclid(factor);
         }
         self
@@ -113,18 +119,10 @@ impl Linear {
     /// it has no constant and no common factor, and its first coefficient is positive.
     pub fn threshold(self) -> (Self, IBig, bool) {
         let tight = self.tightened();
-        let holds = tight.terms.values().next().is_none_or(|first| *first > IBig::ZERO);
+        let holds = tight.terms.first().is_none_or(|first| first.1 > IBig::ZERO);
         let mut form = if holds { tight } else { tight.negation() };
         let bound = -std::mem::take(&mut form.constant);
         (form, bound, holds)
-    }
-
-    fn add_term(&mut self, variable: usize, amount: IBig) {
-        let coefficient = self.terms.entry(variable).or_default();
-        *coefficient += amount;
-        if coefficient.is_zero() {
-            self.terms.remove(&variable);
-        }
     }
 }
 
@@ -152,18 +150,18 @@ impl FromStr for Linear {
     type Err = BadTerm;
 
     fn from_str(text: &str) -> Result<Self, BadTerm> {
-        let mut sum = Self::default();
+        let (mut terms, mut constant) = (Vec::new(), IBig::ZERO);
         for word in text.split_whitespace() {
             let bad = || BadTerm(word.to_owned());
             let number = |digits: &str| (digits.len() <= MOST_DIGITS).then(|| digits.parse::<IBig>().ok())?;
             match word.split_once(':') {
                 Some((variable, factor)) => {
-                    sum.add_term(variable.parse().map_err(|_| bad())?, number(factor).ok_or_else(bad)?);
+                    terms.push((variable.parse().map_err(|_| bad())?, number(factor).ok_or_else(bad)?));
                 }
-                None => sum.constant += number(word).ok_or_else(bad)?,
+                None => constant += number(word).ok_or_else(bad)?,
             }
         }
-        Ok(sum)
+        Ok(Self::from_terms(terms).plus(constant))
     }
 }
 
@@ -197,6 +195,28 @@ mod tests {
             let (form, bound, sign) = linear.clone().threshold();
             assert_eq!((form.value(&point) >= bound) == sign, holds(&linear));
             assert_eq!(linear.to_string().parse(), Ok(linear));
+        }
+    }
+
+    #[test]
+    fn sums_and_substitutions_keep_their_value_and_have_one_spelling() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let lists =
+                [(); 2].map(|()| Vec::from_iter((0..random.u8(..7)).map(|_| (random.usize(..3), random.i8(-2..3)))));
+            let point = [(); 3].map(|()| IBig::from(random.i8(-4..5)));
+            let [one, other] = lists.clone().map(|terms| Linear::from_terms(terms).plus(random.i8(-3..4)));
+            let by_hand: IBig = lists[0].iter().map(|&(variable, factor)| &point[variable] * factor).sum();
+            assert_eq!(one.value(&point), by_hand + &one.constant);
+            let sum = one.clone().plus_times(-2, &other);
+            assert_eq!(sum.value(&point), one.value(&point) - 2 * other.value(&point));
+            let replaced = one.substitute(&[(1, other.clone())].into());
+            assert_eq!(replaced.value(&point), one.value(&[point[0].clone(), other.value(&point), point[2].clone()]));
+            for linear in [sum, replaced] {
+                assert!(
+                    linear.terms.is_sorted_by(|a, b| a.0 < b.0) && linear.terms.iter().all(|term| !term.1.is_zero())
+                );
+            }
         }
     }
 }

@@ -11,6 +11,8 @@ use super::circuit::{Circuit, Gate, everywhere, passes};
 const WITNESSES: u8 = 3;
 /// Exploring ends when so many batches in a row have shown no wire to matter for the first time.
 const PATIENCE: usize = 150;
+/// A small circuit has less: a batch for so many gates. Its judge is quick, and finds what is missed.
+const GATES_PER_BATCH: usize = 4;
 /// So many steps are tried in search of one that stays within the context.
 const MOST_TRIES: usize = 200;
 
@@ -50,7 +52,8 @@ impl<'a> Samples<'a> {
             // The latest seeds have had the fewest turns.
             let first = if rng.bool() { 0 } else { seeds.len() - seeds.len().div_ceil(8) };
             let seed = seeds.get(rng.usize(first..seeds.len().max(1))).unwrap_or(&origin);
-            (0..MOST_TRIES).map(|_| stepped(seed, rng)).find(is_within)
+            let mut point = seed.clone();
+            (0..MOST_TRIES).any(|_| is_within(step_from(seed, &mut point, rng))).then_some(point)
         };
         (0..64).filter_map(neighbour).collect()
     }
@@ -62,13 +65,14 @@ impl<'a> Samples<'a> {
             budget.spend(circuit.work())?;
             news(circuit, batch, &mut witnesses);
         }
-        let (mut seeds, mut patience) = (self.points.clone(), PATIENCE.min(circuit.gates.len()));
+        let most_patience = PATIENCE.min(circuit.gates.len().div_ceil(GATES_PER_BATCH));
+        let (mut seeds, mut patience) = (self.points.clone(), most_patience);
         while patience > 0 {
             budget.spend(2 * circuit.work())?;
             let batch = self.near(&seeds);
             let (useful, is_first) = news(circuit, &batch, &mut witnesses);
             seeds.extend(chosen(&batch, useful).cloned());
-            patience = if is_first { PATIENCE.min(circuit.gates.len()) } else { patience - 1 };
+            patience = if is_first { most_patience } else { patience - 1 };
         }
         self.points = seeds;
         Ok(())
@@ -80,8 +84,9 @@ pub fn chosen(batch: &[Point], bits: u64) -> impl Iterator<Item = &Point> {
     batch.iter().enumerate().filter(move |(bit, _)| bits >> bit & 1 == 1).map(|(_, point)| point)
 }
 
-fn stepped(seed: &Point, rng: &mut Rng) -> Point {
-    let mut point = seed.clone();
+/// Makes `point` one that is a few steps from `seed`.
+fn step_from<'a>(seed: &Point, point: &'a mut Point, rng: &mut Rng) -> &'a Point {
+    point.copy_from_slice(seed);
     for _ in 0..rng.usize(1..4).min(point.len()) {
         // Most entries of a point that matters are 0, and half of all steps should change one of the others.
         let start = rng.usize(..point.len());

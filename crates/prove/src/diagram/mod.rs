@@ -18,6 +18,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use nimstrata_check::axes::{Axes, Level};
 use nimstrata_check::diagram::Diagram;
+use nimstrata_check::obligation::Obligation;
 use nimstrata_check::sets::{EMPTY, FULL, Set};
 use nimstrata_check::{Poller, Proof, Tactic, tactics};
 
@@ -41,6 +42,18 @@ const MOST_ROUNDS_FOR_SMALLER: usize = 3;
 /// Many forms over few variables are far from independent, and are better left to clause learning.
 pub fn suits(Query { obligation, sizes }: Query) -> bool {
     sizes.len() > 9 || obligation.region.nodes().len() > 2000 || order::forms(&obligation.region).len() <= 12
+}
+
+/// What a proof about `obligation`'s region must be if it has no forms, since it then needs no search.
+pub fn outright(obligation: &Obligation, poller: &mut Poller) -> Result<Option<Proof>, Undecided> {
+    let axes = order::forms(&obligation.region).is_empty().then(|| order::best_axes(obligation, poller));
+    Ok(axes.transpose()?.map(|axes| Proof::Diagram { axes, tactics: vec![Tactic::Whole] }))
+}
+
+/// Whether `proof` is of that kind. It then fits every true obligation about the same region.
+pub fn is_outright(proof: &Proof) -> bool {
+    let Proof::Diagram { axes, tactics } = proof else { return false };
+    tactics[..] == [Tactic::Whole] && axes.iter().all(|axis| axis.form.as_variable().is_some())
 }
 
 pub fn answer(Query { obligation, sizes }: Query, poller: &mut Poller) -> Result<Answer, Undecided> {
@@ -79,7 +92,7 @@ impl Sweep<'_, '_> {
     /// Deals with a case to which nothing of `plan` has been applied.
     fn open(&mut self, candidates: Set, plan: &Plan) -> Result<(), Undecided> {
         let parts = match &plan.shape {
-            Shape::All(parts) if self.space.has_forms() => &parts[..],
+            Shape::All(parts) if self.space.diagram.axes.has_forms() => &parts[..],
             _ => &[],
         };
         match parts {
@@ -138,7 +151,7 @@ impl Sweep<'_, '_> {
 
     /// Narrows `left` until it is empty, or until its cheapest paths hold points that meet the goal.
     fn close(&mut self, mut left: Set, plan: &Plan) -> Result<(), Undecided> {
-        let has_forms = self.space.has_forms();
+        let has_forms = self.space.diagram.axes.has_forms();
         // With no forms, every path holds a point.
         let (mut rounds_with_points, mut tied) = (usize::from(!has_forms), Vec::new());
         while left != EMPTY && rounds_with_points <= MOST_ROUNDS_FOR_SMALLER {

@@ -40,9 +40,9 @@ pub fn forms(region: &Formula) -> Vec<Linear> {
 
 /// Builds the region in a few orders, with rising allowances of work, and takes the one with the smallest diagram.
 pub fn best_axes(obligation: &Obligation, poller: &mut Poller) -> Result<Vec<Axis>, Undecided> {
-    let Obligation { region, naturals, .. } = obligation;
-    let mut orders: Vec<_> = orders(region, *naturals).into_iter().map(|all| with_moduli(all, region)).try_collect()?;
-    let unmoved = Obligation { condition: Condition::All(Vec::new()), ..obligation.clone() };
+    let &Obligation { ref region, naturals, variables, .. } = obligation;
+    let mut orders: Vec<_> = orders(region, naturals).into_iter().map(|all| with_moduli(all, region)).try_collect()?;
+    let unmoved = Obligation { naturals, variables, region: region.clone(), condition: Condition::All(Vec::new()) };
     let mut allowance = FIRST_ALLOWANCE * region.nodes().len() as u64 + (1 << 14);
     loop {
         let mut sizes = Vec::new();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use nimstrata_check::axes::Moved;
 use nimstrata_check::obligation::Condition;
 use nimstrata_check::sets::{FULL, Set};
 
@@ -20,7 +21,7 @@ pub enum Shape<'a> {
     /// Once its cells are `moved`, the point is in the set, or outside it.
     Leaf {
         set: Set,
-        moved: Vec<Vec<usize>>,
+        moved: Moved,
         inside: bool,
     },
     All(Vec<Plan<'a>>),
@@ -42,7 +43,11 @@ impl<'a> Plan<'a> {
         let shape = match condition {
             Condition::Region(image, inside) => {
                 diagram.sets.poller.tick(8 * space.levels.len())?;
-                Shape::Leaf { set: diagram.region, moved: diagram.moved_cells(image)?, inside: *inside }
+                Shape::Leaf {
+                    set: diagram.region,
+                    moved: diagram.axes.moved(diagram.axes.shifts(image)?),
+                    inside: *inside,
+                }
             }
             Condition::All(parts) | Condition::Any(parts) => {
                 let parts = parts.iter().map(|part| Self::new(space, part, end).inspect(|plan| end = plan.leaves.end));

@@ -31,10 +31,6 @@ impl Edge {
 }
 
 impl Space<'_> {
-    pub fn has_forms(&self) -> bool {
-        self.levels.len() > self.variables
-    }
-
     pub fn edges(&self, node: Set) -> impl Iterator<Item = Edge> {
         let level = self.diagram.sets.level(node);
         let cells = self.levels[level].cells.iter().zip(self.diagram.sets.children(node));

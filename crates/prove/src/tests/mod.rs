@@ -5,6 +5,7 @@ mod consequences;
 mod damage;
 mod ending;
 mod known;
+mod presumed;
 mod random;
 mod rejections;
 mod sizes;
