@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use nimstrata_check::Rejection;
-use nimstrata_check::obligation::Condition;
+use nimstrata_check::obligation::{Condition, Image};
 use nimstrata_check::sizes::{SIZES, SizeStep};
 use nimstrata_check::vector_step::Play;
 use nimstrata_core::budget::Budget;
@@ -48,12 +48,14 @@ pub fn sizes_script(game: &Game, family: &Family, periodic: Periodic, region: &F
 /// Each image of these obligations gives every variable of the region, and none has another formula.
 fn written(condition: &Condition, names: &[String]) -> String {
     let all = |parts: &[Condition]| parts.iter().map(|part| written(part, names)).join(" ");
+    let is_p = |image: &Image, holds| {
+        format!("(= {holds} (is_p {}))", image.values().map(|value| term(value, names)).format(" "))
+    };
     match condition {
         Condition::All(parts) => format!("(and true true {})", all(parts)),
         Condition::Any(parts) => format!("(or false false {})", all(parts)),
         Condition::NonNegative(sum) => format!("(>= {} 0)", term(sum, names)),
-        Condition::Region(image, holds) | Condition::Holds(_, image, holds) => {
-            format!("(= {holds} (is_p {}))", image.values().map(|value| term(value, names)).format(" "))
-        }
+        Condition::Region(image, holds) => is_p(image, holds),
+        Condition::Holds(_, image, holds) => is_p(image, holds),
     }
 }

@@ -23,10 +23,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
 
 /// Deletes what interrupted writes left in `root` and its folders. Nobody else may be writing there.
 pub fn remove_unfinished(root: &Path) -> Result<(), RunError> {
-    for folder in entries(root)?.into_iter().filter(|path| path.is_dir()).chain([root.to_owned()]) {
-        entries(&folder)?.iter().filter(|path| is_unfinished(path)).try_for_each(|path| remove_if_present(path))?;
-    }
-    Ok(())
+    let folders = entries(root)?.into_iter().filter(|path| path.is_dir());
+    folders.chain([root.to_owned()]).try_for_each(|folder| remove_unfinished_in(&folder))
+}
+
+/// The same in one folder alone.
+pub fn remove_unfinished_in(folder: &Path) -> Result<(), RunError> {
+    entries(folder)?.iter().filter(|path| is_unfinished(path)).try_for_each(|path| remove_if_present(path))
 }
 
 /// Whether `path` is what an interrupted [`write_atomically`] left behind.

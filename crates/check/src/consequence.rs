@@ -87,8 +87,7 @@ impl Theorem {
             }
         };
         let claimed = builder.import(&claim.formula);
-        let denied = builder.not(claimed);
-        let differ = if proved == claimed { builder.constant(false) } else { builder.branch(proved, denied, claimed) };
+        let differ = builder.differ(proved, claimed);
         let mut all = vec![builder.import(&claim.split.condition(&claim.patterns)), differ];
         all.extend(token.map(|vertices| builder.atom(Form::variable(0), Test::AtMost(vertices as i128 - 1))));
         all.extend(self.game().domain(&claim.family).map(|domain| builder.import(&domain)));

@@ -95,7 +95,7 @@ impl<'a> Diagram<'a> {
             Condition::All(parts) => distinct(parts)?.try_fold(FULL, |set, part| self.sets.choose(part, set, EMPTY)),
             Condition::Any(parts) => distinct(parts)?.try_fold(EMPTY, |set, part| self.sets.choose(part, FULL, set)),
             Condition::Region(image, holds) => {
-                if let Some(&known) = images.sets.get(&(image, *holds)) {
+                if let Some(&known) = images.sets.get(&(&**image, *holds)) {
                     return Ok(known);
                 }
                 let mut set = if *holds { self.region } else { self.sets.choose(self.region, EMPTY, FULL)? };

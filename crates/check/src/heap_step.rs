@@ -4,6 +4,7 @@
 //! from the region into it, and from every other position some move does.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
@@ -63,14 +64,16 @@ impl Merged {
 
     /// The region holds nowhere.
     pub fn emptiness(&self) -> Obligation {
-        self.obligation(Region(Image::new(), true))
+        self.obligation(Region(Arc::default(), true))
     }
 
     /// Beside any position of the first `beside` variables, the heaps `from` and the heaps `to` have the same outcome.
     pub fn reduction(&self, from: &[usize], to: &[usize], beside: usize) -> Obligation {
         let absent = (0..self.classes).filter(|class| !self.class_of[..beside].contains(class));
         let absent = absent.map(|class| NonNegative(Linear::variable(class).times(-1)));
-        let differ = |holds: bool| All(vec![Region(self.image(&[], from), holds), Region(self.image(&[], to), !holds)]);
+        let differ = |holds: bool| {
+            All(vec![Region(self.image(&[], from).into(), holds), Region(self.image(&[], to).into(), !holds)])
+        };
         self.obligation(All(absent.chain([Any(vec![differ(true), differ(false)])]).collect()))
     }
 
@@ -111,8 +114,9 @@ impl Merged {
         budget: &Budget,
     ) -> Result<Vec<Obligation>, Rejection> {
         let (images, members) = self.members(heaps, budget)?;
+        let images = images.into_iter().map(Arc::new).collect_vec();
         let (mut wrongly_p, mut can_be_stuck) = (Vec::new(), Vec::new());
-        let (mut wrongly_n, mut can_move) = (vec![Region(Image::new(), false)], Vec::new());
+        let (mut wrongly_n, mut can_move) = (vec![Region(Arc::default(), false)], Vec::new());
         let loses = |options: &Member| All(options.iter().map(|&image| Region(images[image].clone(), false)).collect());
         for (class, members) in members.iter().enumerate() {
             budget.check()?;
@@ -133,7 +137,7 @@ impl Merged {
             wrongly_n.push(Any(can_move));
         }
         Ok(vec![
-            self.obligation(All(vec![Region(Image::new(), true), Any(wrongly_p)])),
+            self.obligation(All(vec![Region(Arc::default(), true), Any(wrongly_p)])),
             self.obligation(All(wrongly_n)),
         ])
     }

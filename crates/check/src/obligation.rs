@@ -1,6 +1,7 @@
 //! What a proof must show: that no point satisfies a condition.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use nimstrata_core::formula::{Formula, Linear, Test};
 
@@ -11,7 +12,7 @@ pub type Image = BTreeMap<usize, Linear>;
 #[derive(Clone, Debug)]
 pub enum Condition {
     /// The region does, or does not, hold at the image of the point. Its value is never used at a negative entry.
-    Region(Image, bool),
+    Region(Arc<Image>, bool),
     /// The same about another formula, such as a guard. Only a proof by clauses can read it.
     Holds(Formula, Image, bool),
     NonNegative(Linear),

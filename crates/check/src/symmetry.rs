@@ -21,7 +21,7 @@ pub fn asymmetry(rules: &VectorRules, region: &Formula, proof: &SymmetryProof) -
     for turn in Turn::all(rules, Convention::Normal, region) {
         let (here, there) = (turn.here(), symmetry.image(turn.place));
         failures.extend(rules.domain.iter().map(|domain| Holds(domain.clone(), there.clone(), false)));
-        failures.push(All(vec![Region(here.clone(), true), Region(there.clone(), false)]));
+        failures.push(All(vec![Region(here.clone().into(), true), Region(there.clone().into(), false)]));
         for (index, rule) in turn.moves() {
             let play = Play::open(rules, rule, rules.variables).at(&here);
             let mirror = Play::of(rules, moves[index].rule, &moves[index].amounts)?.at(&there);

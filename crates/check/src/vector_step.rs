@@ -61,12 +61,12 @@ impl<'a> Play<'a> {
 
     /// The move is legal and leads into the region.
     pub fn wins(&self) -> Condition {
-        All([self.legality(true), vec![Region(self.image(), true)]].concat())
+        All([self.legality(true), vec![Region(self.image().into(), true)]].concat())
     }
 
     /// The negation of [`Self::wins`].
     pub fn fails(&self) -> Condition {
-        Any([self.legality(false), vec![Region(self.image(), false)]].concat())
+        Any([self.legality(false), vec![Region(self.image().into(), false)]].concat())
     }
 }
 
@@ -129,13 +129,13 @@ impl<'a> Turn<'a> {
             stuck.extend(unknown.map(|play| Any(play.legality(false))));
             reasons.push(All(stuck));
         }
-        self.obligation(quotients, true, vec![Region(self.here(), true), Any(reasons)])
+        self.obligation(quotients, true, vec![Region(self.here().into(), true), Any(reasons)])
     }
 
     /// A position outside the region has, under misère play, a move, but no fixed move or witness leads into it.
     pub fn wrongly_n(&self, quotients: &[Quotient], witnesses: &[Witness]) -> Result<Obligation, Rejection> {
         let fixed = self.moves().filter(|(_, rule)| rule.parameters == 0);
-        let mut parts = vec![Region(self.here(), false)];
+        let mut parts = vec![Region(self.here().into(), false)];
         parts.extend(fixed.map(|(_, rule)| Play::new(self.rules, rule, []).fails()));
         parts.extend(self.has_a_move(quotients));
         parts.extend(self.witnessed(witnesses)?.iter().map(Play::fails));
@@ -160,7 +160,7 @@ impl<'a> Turn<'a> {
                 goes_wrong = Any(vec![All(vec![applies(true), play.fails()]), All(vec![applies(false), goes_wrong])]);
             }
         }
-        let parts = [Some(Region(self.here(), false)), self.has_a_move(quotients), Some(goes_wrong)];
+        let parts = [Some(Region(self.here().into(), false)), self.has_a_move(quotients), Some(goes_wrong)];
         self.obligation(quotients, self.is_stuck_by_witnesses(), parts.into_iter().flatten().collect())
     }
 

@@ -18,7 +18,8 @@ pub fn not(condition: Condition) -> Condition {
 /// Whether every variable that the leaves put in has a number below `count`.
 pub fn is_over(condition: &Condition, count: usize) -> bool {
     match condition {
-        Region(image, _) | Holds(_, image, _) => image.values().all(|value| value.is_over(count)),
+        Region(image, _) => image.values().all(|value| value.is_over(count)),
+        Holds(_, image, _) => image.values().all(|value| value.is_over(count)),
         NonNegative(sum) => sum.is_over(count),
         All(parts) | Any(parts) => parts.iter().all(|part| is_over(part, count)),
     }
@@ -35,7 +36,7 @@ pub fn image(values: &[Linear]) -> Image {
 
 /// The region holds where its variables have `values`.
 pub fn inside(values: &[Linear]) -> Condition {
-    Region(image(values), true)
+    Region(image(values).into(), true)
 }
 
 /// The variables from `first` on are these `quotients`.

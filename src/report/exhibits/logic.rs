@@ -97,7 +97,7 @@ pub fn not(formula: &Formula) -> Formula {
 }
 
 pub fn differ(first: &Formula, second: &Formula) -> Formula {
-    any([&all([first, &not(second)]), &all([&not(first), second])])
+    combine([first, second], |builder, operands| builder.differ(operands[0], operands[1]))
 }
 
 /// What `formula` says of a position after `taken` is subtracted from it, unless a constant overflows.

@@ -7,6 +7,7 @@ use nimstrata_core::formula::{Formula, Test};
 use nimstrata_core::game::{Pattern, Split};
 use nimstrata_notation::formula::Outlined;
 use nimstrata_notation::game::Within;
+use rayon::prelude::*;
 
 use crate::model::Discovery;
 
@@ -56,11 +57,24 @@ fn of_subfamilies(discovery: &Discovery) -> Vec<Row> {
             rows = split_on(variable, &rows, &discovery.split, &mut work_left);
         }
         // Some comparisons are decided only by the residues of several variables together.
+        let mut affordable = Vec::new();
         for row in rows.iter_mut().filter(|row| row.pattern != discovery.findings[row.finding].scope) {
             if let Some(formula) = row.formula.as_mut().filter(|formula| formula.nodes().len() < work_left) {
                 work_left -= formula.nodes().len();
-                *formula = Arc::new(formula.within(&discovery.split, &row.pattern));
+                affordable.push((formula, &row.pattern));
             }
+        }
+        affordable.into_par_iter().for_each(|(formula, pattern)| {
+            *formula = Arc::new(formula.within(&discovery.split, pattern));
+        });
+        // Equal descriptions are then written out only once.
+        let mut distinct = HashSet::new();
+        for formula in rows
+            .iter_mut()
+            .flat_map(|row| &mut row.formula)
+            .filter(|it| Arc::strong_count(it) == 1 && it.wording().is_none())
+        {
+            *formula = Arc::clone(distinct.get_or_insert(Arc::clone(formula)));
         }
     }
     rows.sort_by(|a, b| a.pattern.cmp(&b.pattern));

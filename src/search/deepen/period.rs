@@ -4,6 +4,7 @@ use itertools::Itertools;
 use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::game::{Family, Game, Kind, Outcome, Split};
 use nimstrata_table::{Bound, Dense, TableError};
+use rayon::prelude::*;
 
 use super::series::FIRST_DEPTH;
 use crate::search::{Tables, effort};
@@ -22,7 +23,10 @@ pub fn default_split(game: &Game, family: &Family, tables: &Tables, budget: &Bud
         // A written game has its periods inside its description, where they may be longer than any modulus.
         Kind::Graph(_) | Kind::Written(_) => return Ok(parity),
         Kind::Heap(_) => tables.get(game, family, Bound::Depth(FIRST_DEPTH), budget).map(|table| {
-            (0..variables).map(|variable| modulus(variable, variables, 2, |position| table.outcome(position))).collect()
+            (0..variables)
+                .into_par_iter()
+                .map(|variable| modulus(variable, variables, 2, |position| table.outcome(position)))
+                .collect()
         }),
         Kind::Vector { .. } => (0..variables)
             .map(|variable| {

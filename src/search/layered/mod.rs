@@ -90,8 +90,7 @@ fn differ(context: &[Atom], first: &Formula, second: &Formula) -> Formula {
     let mut builder = Builder::default();
     let (first, second) = (builder.import(first), builder.import(second));
     let mut all = context.iter().map(|atom| builder.atom(atom.form.clone(), atom.test)).collect_vec();
-    let denied = builder.not(second);
-    all.push(if first == second { builder.constant(false) } else { builder.branch(first, denied, second) });
+    all.push(builder.differ(first, second));
     let root = builder.and(all);
     builder.finish(root)
 }

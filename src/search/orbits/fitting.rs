@@ -115,8 +115,7 @@ impl RuleFitter<'_> {
         let coordinates = &rule.coordinates.bare();
         let (bare, mut builder) = (Rule { coordinates, ..rule.clone() }.formula(&self.variables)?, Builder::default());
         let [one, other] = [formula, &bare].map(|each| builder.import(each));
-        let opposite = builder.not(other);
-        let (differ, budget) = (builder.branch(one, opposite, other), &self.budget.with_work(effort::BARE_RULE_WORK));
+        let (differ, budget) = (builder.differ(one, other), &self.budget.with_work(effort::BARE_RULE_WORK));
         (find_point(&builder.finish(differ), self.variables.len(), budget) == Ok(None)).then_some(bare)
     }
 }

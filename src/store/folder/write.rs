@@ -9,7 +9,7 @@ use nimstrata_core::budget::Budget;
 use super::journal::{self, Entry};
 use super::node::NodeClaim;
 use super::regions::{self, Region, Touch};
-use super::{Contents, Damage, Folder, JOURNAL, Lock, MANIFEST, REGIONS};
+use super::{CERTIFICATES, Contents, Damage, Folder, JOURNAL, Lock, MANIFEST, REGIONS};
 use crate::model::partition::intersection;
 use crate::model::units::Shard;
 use crate::model::{Discovery, Event, Events, Finding, RunError, State, Update};
@@ -69,6 +69,8 @@ impl Store for LockedFolder {
     /// It is also the last act of an interrupted run, so it takes no budget: the certificates are checked by then.
     fn publish(&self) -> Result<State, RunError> {
         let (Self { folder, .. }, lock) = (self, Lock::to_save(&self.folder.root)?);
+        // These are written only under the lock, so an unfinished file is that of a shard that was killed.
+        [REGIONS, CERTIFICATES].iter().try_for_each(|name| disk::remove_unfinished_in(&folder.root.join(name)))?;
         let Contents { state, damage, regions, entries, .. } =
             folder.interpret(&folder.snapshot(&lock)?, &Budget::unlimited())?;
         let wanted = wanted_files(&state, &regions);

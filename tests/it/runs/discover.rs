@@ -77,7 +77,7 @@ fn a_folder_made_for_something_else_is_refused_and_left_as_it_is() {
 fn the_step_to_all_heap_sizes_is_a_rung_of_its_own() {
     let desk = Desk::new();
     desk.expect(0, "discover 0.77 --family 1.. --out run");
-    assert_says(&read(&desk.path("run/reports/report.md")), &["\n| 81 | ", "\n| any | "]);
+    assert_says(&read(&desk.path("run/reports/report.md")), &["\n| 24 | ", "\n| any | "]);
 }
 
 #[test]

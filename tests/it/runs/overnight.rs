@@ -123,6 +123,16 @@ fn a_shard_finishes_the_work_of_one_that_is_killed() {
 }
 
 #[test]
+fn a_shard_clears_away_the_half_written_files_of_another() {
+    let (desk, command) = (Desk::new(), "discover beans --family 1..3 --out run --shard 1/2");
+    desk.expect(0, command);
+    let litter = ["run/regions/.tmp1.unfinished", "run/certificates/.tmp2.unfinished"];
+    litter.iter().for_each(|name| desk.write(name, "half"));
+    desk.expect(0, command);
+    assert_eq!(litter.map(|name| desk.path(name).exists()), [false; 2]);
+}
+
+#[test]
 fn any_one_shard_does_all_that_no_other_takes() {
     let desk = Desk::new();
     for (run, game) in ["beans --family 2.6", "beans --family 1..3", "0.77 --family 1..16", "nim:2"].iter().enumerate()

@@ -100,7 +100,7 @@ impl<'a> View<'a> {
             second_exists.push(All(vec![at_most(one, others), at_most(&second, &self.size(kind, level))]));
             rest_exists.push(All(vec![at_most(&Linear::number(2), others), at_most(one, level)]));
         }
-        facts.into_iter().chain([Any(second_exists), Any(rest_exists), Region(self.columns(), holds)]).collect()
+        facts.into_iter().chain([Any(second_exists), Any(rest_exists), Region(self.columns().into(), holds)]).collect()
     }
 
     /// The moves in the top heap, in the largest other heap of each class, and in the small heaps.

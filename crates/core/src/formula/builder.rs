@@ -77,6 +77,12 @@ impl Builder {
         }
     }
 
+    /// That just one of the two holds.
+    pub fn differ(&mut self, one: NodeId, other: NodeId) -> NodeId {
+        let denied = self.not(other);
+        if one == other { self.constant(false) } else { self.branch(one, denied, other) }
+    }
+
     /// Adds a whole formula and returns its root.
     pub fn import(&mut self, formula: &Formula) -> NodeId {
         self.import_with(formula, |builder, atom| builder.atom(atom.form.clone(), atom.test))

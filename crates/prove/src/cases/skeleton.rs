@@ -36,7 +36,7 @@ impl Part {
             Condition::All(parts) => each(parts).map(|all| (common.gates.and(literals(&all)), Shape::All(all)))?,
             Condition::Any(parts) => each(parts).map(|any| (common.gates.or(literals(&any)), Shape::Any(any)))?,
             Condition::Region(image, inside) => {
-                let (number, variables) = (common.numbers[image], common.obligation.naturals);
+                let (number, variables) = (common.numbers[&**image], common.obligation.naturals);
                 let (shift, literal) = &common.images[number];
                 (literal ^ Literal::from(!inside), Shape::Lands(number, shift.0[..variables].to_vec(), *inside))
             }

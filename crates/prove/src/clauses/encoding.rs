@@ -80,7 +80,7 @@ impl Encoding {
         let mut needed = Vec::new();
         for leaf in leaves(condition) {
             let (formula, image) = match leaf {
-                Condition::Region(image, _) => (&self.region, image),
+                Condition::Region(image, _) => (&self.region, &**image),
                 Condition::Holds(formula, image, _) => (formula, image),
                 Condition::NonNegative(_) | Condition::All(_) | Condition::Any(_) => continue,
             };

@@ -78,7 +78,7 @@ fn part(turn: &Turn, is_p: bool, sizes: &[u64], poller: &mut Poller) -> Result<P
     }
     if is_p {
         // Under misère play each position of the region needs a move.
-        let condition = Condition::All([turn.given(), vec![Condition::Region(turn.here(), true)]].concat());
+        let condition = Condition::All([turn.given(), vec![Condition::Region(turn.here().into(), true)]].concat());
         obligation = Obligation { condition, variables: sizes.len(), ..obligation };
     }
     let aim = if is_p { Aim::Legal } else { Aim::Winning };

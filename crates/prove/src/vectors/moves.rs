@@ -89,12 +89,12 @@ impl Example {
 
 /// `condition`, read where the variables have `values`.
 fn at(condition: &Condition, values: &Image) -> Condition {
-    let then = |image: &Image| {
+    let then = |image: &Image| -> Image {
         let changed = image.iter().map(|(&variable, value)| (variable, value.substitute(values)));
         values.clone().into_iter().chain(changed).collect()
     };
     match condition {
-        Region(image, value) => Region(then(image), *value),
+        Region(image, value) => Region(then(image).into(), *value),
         Holds(formula, image, value) => Holds(formula.clone(), then(image), *value),
         NonNegative(inequality) => NonNegative(inequality.substitute(values)),
         All(parts) => All(parts.iter().map(|part| at(part, values)).collect()),
