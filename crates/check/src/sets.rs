@@ -18,7 +18,8 @@ pub const MOST_RESULTS: usize = 1 << 26;
 /// The most results that one operation hands to the next.
 const MOST_KEPT: usize = 1 << 17;
 
-pub type Results = HashMap<[Set; 3], Set>;
+/// By the three operands. Two share a word, which is quicker to hash.
+pub type Results = HashMap<(u64, Set), Set>;
 
 /// A set is the index in `words` of its node, which is its level and then its children.
 pub struct Sets<'a> {
@@ -59,11 +60,6 @@ impl<'a> Sets<'a> {
             self.unmoved = Results::new();
             self.unique.retain(|set| (*set as usize) < mark);
         }
-    }
-
-    /// What is left of `set` in a cell of `level`, which is not below the set's own.
-    fn child(&self, set: Set, level: usize, cell: usize) -> Set {
-        if self.level(set) == level { self.words[set as usize + 1 + cell] } else { set }
     }
 
     /// The set with these children, all of which lie below `level`.
@@ -137,7 +133,8 @@ impl<'a> Sets<'a> {
         let [test, then, otherwise] = sets;
         let moves = self.level(test) < moved.len();
         let known = if moves { &*own } else { &self.unmoved };
-        if let Some(&result) = known.get(&sets) {
+        let key = (u64::from(test) << 32 | u64::from(then), otherwise);
+        if let Some(&result) = known.get(&key) {
             return Ok(result);
         }
         if known.len() > MOST_RESULTS {
@@ -147,15 +144,20 @@ impl<'a> Sets<'a> {
         let moved_here = moved.get(level).map_or(&[][..], Vec::as_slice);
         let start = self.pending.len();
         self.pending.push(level as u32);
+        let tops = sets.map(|set| self.level(set) == level);
+        // Neighbouring cells mostly have the same operands. Three empty ones do give the empty set.
+        let (mut last, mut child) = ([EMPTY; 3], EMPTY);
         for cell in 0..self.widths[level] {
-            let read_at = moved_here.get(cell).copied().unwrap_or(cell);
-            let below =
-                [self.child(test, level, read_at), self.child(then, level, cell), self.child(otherwise, level, cell)];
-            let child = self.choose_below(moved, below, own)?;
+            let cells = [moved_here.get(cell).copied().unwrap_or(cell), cell, cell];
+            let part = |at: usize| if tops[at] { self.words[sets[at] as usize + 1 + cells[at]] } else { sets[at] };
+            let below = [part(0), part(1), part(2)];
+            if below != last {
+                (last, child) = (below, self.choose_below(moved, below, own)?);
+            }
             self.pending.push(child);
         }
         let result = self.finish_node(start)?;
-        if moves { own } else { &mut self.unmoved }.insert(sets, result);
+        if moves { own } else { &mut self.unmoved }.insert(key, result);
         Ok(result)
     }
 }

@@ -38,15 +38,15 @@ pub fn layered(theorem: &Theorem, work: u64, budget: &Budget, events: Events) ->
     let totals = Totals::of(region.atoms().map(|atom| &atom.form).chain(&digits), heaps.len());
     let (in_totals, variables) =
         (region.map_atoms(|builder, atom| builder.atom(totals.merge(&atom.form), atom.test)), totals.count());
-    let mut kinds = Vec::new();
-    for nim_sum in 0..1 << digits.len() {
+    let kind_of = |nim_sum: u64| {
         let context = has_nim_sum(digits.iter().map(|digit| totals.merge(digit)), nim_sum);
         let normal = Formula::constant(nim_sum == 0 && !digits.is_empty());
         let kind = under_parities(&differ(&[], &in_totals, &normal), &context, &sorting)?;
-        if find_point(&differ(&context, &kind, &Formula::constant(false)), variables, &sorting).ok()?.is_some() {
-            kinds.push((nim_sum, context, kind));
-        }
-    }
+        let example = find_point(&differ(&context, &kind, &Formula::constant(false)), variables, &sorting).ok()?;
+        Some(example.map(|_| (nim_sum, context, kind)))
+    };
+    let kinds: Option<Vec<_>> = (0..1 << digits.len()).into_par_iter().map(kind_of).collect();
+    let kinds = kinds?.into_iter().flatten().collect_vec();
     let shorten = |(nim_sum, context, whole): &(u64, Vec<Atom>, Formula)| {
         let share = &budget.with_work(work / kinds.len() as u64);
         let mut judge =
