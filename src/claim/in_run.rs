@@ -107,7 +107,6 @@ pub fn prove_run(root: &Path, budget: &Budget, events: Events) -> Result<(Finish
     }
     let session = discover::begin(folder, None, &Tables::in_memory(), budget, events)?;
     let (tasks, request, if_wrong) = (&[Task::Prove, Task::Derive], session.request()?, IfWrong::Demote);
-    session.work(Assignment { tasks, request, if_wrong })?;
-    session.tolerate(session.draw_corollaries(if_wrong))?;
+    session.work_and_conclude(Assignment { tasks, request, if_wrong })?;
     Ok((session.finish(Status::Proved)?, true))
 }

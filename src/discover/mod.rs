@@ -34,15 +34,14 @@ pub fn discover(job: &Job, tables: &Tables, budget: &Budget, events: Events) -> 
     let work = |tasks: &[Task], request: Request| {
         start.iter().try_for_each(|start| session.adopt(start))?;
         session.tolerate(session.check_edits(request))?;
-        session.work(Assignment { tasks, request, if_wrong: IfWrong::Replace })
+        let assignment = Assignment { tasks, request, if_wrong: IfWrong::Replace };
+        // Shards conclude only when all their pieces are done.
+        if job.prove && job.shard.is_none() { session.work_and_conclude(assignment) } else { session.work(assignment) }
     };
     if let Some(shard) = job.shard {
         return shard::take_part(job, (shard, &sharing), &session, request, work);
     }
     work(job.tasks(), request)?;
-    if job.prove {
-        session.tolerate(session.draw_corollaries(IfWrong::Replace))?;
-    }
     session.finish(Status::Conjectured)
 }
 

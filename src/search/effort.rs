@@ -42,8 +42,6 @@ pub const TIMED_LEAP_WORK: u64 = 10 * LAST_RUNG_WORK;
 /// The table of a rung gets this part of the rung's work on top. A table that is only consulted has its own allowance.
 pub const TABLE_PART: u64 = 2;
 pub const RUNG_TABLE_WORK: u64 = 30_000_000;
-/// A rung whose guesses fail beyond its table buys a deeper one, if this part of the work so far would pay for it.
-pub const DEEPER_TABLE_PART: u64 = 4;
 /// Proving a region that took no learning. The proof is all there is to pay, so it may be as long as a last rung's.
 pub const SHORT_CUT_WORK: u64 = 200_000_000;
 /// Working out a quotient, to guess which heaps are alike. Larger tables would show the same, so time never raises it.

@@ -69,7 +69,7 @@ fn prove(
     if !theorem.counts_alike(from, to) {
         let presumed = |proof: &_| ReductionProof { proof: Some(Clone::clone(proof)), ..certificate.clone() };
         if let Some(presumed) = main.proofs.first().filter(|proof| is_outright(proof)).map(presumed)
-            && let Ok(proved) = ProvedReduction::check(theorem, presumed, budget)
+            && let Ok(proved) = ProvedReduction::check(theorem, presumed, &budget.paying_for_checks())
         {
             return Ok(proved);
         }

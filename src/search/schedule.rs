@@ -56,6 +56,10 @@ pub enum Task {
     Derive,
 }
 
+/// A task, and its share of the time that is left then. With no share it gets the default effort and is not hurried, so
+/// that a time limit only adds to what a run without one does.
+type Turn = (Task, Option<f64>);
+
 /// What a command wants done.
 #[derive(Clone, Copy)]
 pub struct Assignment<'a> {
@@ -76,8 +80,24 @@ impl Assignment<'_> {
 impl Session<'_> {
     /// Gives the tasks their turns. A limit may end any turn, and the later ones then end at once.
     pub fn work(&self, assignment: Assignment) -> Result<(), RunError> {
+        self.take_turns(assignment, self.turns(assignment))
+    }
+
+    /// The same, and then proves the descriptions from the theorem. Its reductions are found beside that.
+    pub fn work_and_conclude(&self, assignment: Assignment) -> Result<(), RunError> {
+        let can_wait = || assignment.request.game.is_heap_game() && self.state().covering_theorem().is_some();
+        self.take_turns(
+            assignment,
+            self.turns(assignment).into_iter().filter(|turn| turn.0 != Task::Derive || !can_wait()),
+        )?;
+        let derive = || self.take_turns(assignment, can_wait().then_some((Task::Derive, Some(1.0))));
+        let (drawn, derived) = rayon::join(|| self.draw_corollaries(assignment.if_wrong), derive);
+        self.tolerate(drawn).and(derived)
+    }
+
+    fn take_turns(&self, assignment: Assignment, turns: impl IntoIterator<Item = Turn>) -> Result<(), RunError> {
         let (budget, began) = (assignment.request.budget, &mut Some(Instant::now()));
-        for (task, share) in self.turns(assignment) {
+        for (task, share) in turns {
             let effort = share.map_or(Effort::default(), |_| Effort::of(budget));
             let is_wanted = |task| self.wants(task, assignment, effort);
             let has_rival = [Task::Describe, Task::Prove].into_iter().any(|other| other != task && is_wanted(other));
@@ -103,9 +123,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Each turn's task, and its share of the time that is left then. With no share it gets the default effort and
-    /// is not hurried, so that a time limit only adds to what a run without one does.
-    fn turns(&self, assignment: Assignment) -> Vec<(Task, Option<f64>)> {
+    fn turns(&self, assignment: Assignment) -> Vec<Turn> {
         let Request { game, split, budget, .. } = assignment.request;
         let (proving, describing) = if deepen::is_large(game, split) { SHARES_IF_LARGE } else { SHARES };
         let derive = (Task::Derive, Some(DERIVING_SHARE));

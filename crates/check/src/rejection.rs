@@ -81,19 +81,19 @@ pub enum Rejection {
     NotCovered,
 }
 
-/// Polls a budget once in many steps. Checking spends no allowance of work, so a proof once found is never lost to it.
+/// Polls a budget once in many steps. Checking spends no work unless asked to, so a proof once found is never lost to it.
 pub struct Poller<'a> {
     pub budget: &'a Budget,
     steps: usize,
     /// The units of work so far, of 8 steps each.
     pub spent: u64,
-    /// Only the prover sets this. Its work is charged to the budget, and also ends past this many units.
+    /// If this is set, as the prover does, work is charged to the budget, and also ends past this many units.
     pub allowance: Option<u64>,
 }
 
 impl<'a> Poller<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, steps: 0, spent: 0, allowance: None }
+        Self { budget, steps: 0, spent: 0, allowance: budget.pays_for_checks().then_some(u64::MAX) }
     }
 
     pub fn searching(budget: &'a Budget) -> Self {

@@ -34,6 +34,7 @@ pub struct Budget {
     memory: Option<u64>,
     interrupts: Vec<Arc<AtomicBool>>,
     work_left: Option<Arc<AtomicU64>>,
+    pays_for_checks: bool,
 }
 
 impl Budget {
@@ -71,6 +72,15 @@ impl Budget {
     /// A fresh allowance of work, unless there is a deadline to keep trying until.
     pub fn with_work_unless_timed(&self, units: u64) -> Self {
         if self.deadline.is_some() { self.clone() } else { self.with_work(units) }
+    }
+
+    /// The same allowance, which the checker spends too. That is for a proof that no search has bounded.
+    pub fn paying_for_checks(&self) -> Self {
+        Self { pays_for_checks: true, ..self.clone() }
+    }
+
+    pub fn pays_for_checks(&self) -> bool {
+        self.pays_for_checks
     }
 
     /// For the last small steps of a command: the same limit on memory, and a moment more if time is up.

@@ -12,6 +12,7 @@ use nimstrata_notation::formula::Outlined;
 use nimstrata_prove::Prover;
 use nimstrata_table::{Bound, Diagram, NodeId, Table};
 
+use super::account::Account;
 use super::known::KnownOutcomes;
 use super::{Found, GaveUp, Problem, Strategy, learning, periodic_heaps};
 use crate::model::Proof;
@@ -89,7 +90,7 @@ impl<'a> Closed<'a> {
         {
             return Ok(found);
         }
-        let (prover, budget) = (&Prover::new(problem.game, family), &problem.allowance(effort::RUNG_WORK));
+        let (prover, budget) = (&Prover::new(problem.game, family), &problem.allowance(effort::SHORT_CUT_WORK));
         let proof = match self.in_lists(problem)? {
             None => problem.confirm(prover, &self.region, budget)?,
             proof => proof,
@@ -122,14 +123,8 @@ impl<'a> Closed<'a> {
         }
         let lists = &mut Learner::of_lists(self.table.family().members().len());
         let known = KnownOutcomes::new(problem, Arc::clone(self.table), None)?;
-        match learning::learn(
-            problem,
-            lists,
-            &known,
-            &|| false,
-            &problem.budget.with_work(effort::SHORTENING_WORK),
-            &mut 0,
-        ) {
+        let budget = &problem.budget.with_work(effort::SHORTENING_WORK);
+        match learning::learn(problem, lists, &known, budget, &mut Account::open(budget)) {
             Ok(Ok(proof)) if proof.theorem.formula().atom_count() <= self.region.atom_count() => Ok(Some(proof)),
             _ => Ok(problem.budget.check().map(|()| None)?),
         }

@@ -14,6 +14,7 @@ use nimstrata_notation::formula::Outlined;
 use nimstrata_prove::Prover;
 use nimstrata_table::options;
 
+use super::account::Account;
 use super::known::KnownOutcomes;
 use super::{Found, GaveUp, Problem, Strategy, leap};
 use crate::model::{Finding, HeldOutTest, Proof, Status};
@@ -49,23 +50,30 @@ impl Strategy for Learning {
 pub(super) fn rung(problem: &Problem, family: &Family, work: u64, deepenings: u32) -> Result<Found, GaveUp> {
     let [budget, for_tables] = [work, work / effort::TABLE_PART].map(|work| problem.budget.with_work(work));
     let mut known = KnownOutcomes::at_first(problem, family, &for_tables)?;
-    let (mut learner, mut rounds, mut deepenings) = (known.learner(), 0, 0..deepenings);
+    let (mut learner, mut account, mut deepenings) = (known.learner(), Account::open(&budget), 0..deepenings);
     loop {
-        let spent = || work - budget.work_left().unwrap_or(work);
-        let better_depth = || known.depth_for(spent() / effort::DEEPER_TABLE_PART);
-        match learn(problem, &mut learner, &known, &|| better_depth().is_some(), &budget, &mut rounds)? {
-            Ok(proof) => return Ok(Found { proof, rounds }),
+        match learn(problem, &mut learner, &known, &budget, &mut account)? {
+            Ok(proof) => return Ok(Found { proof, rounds: account.rounds }),
             // What a far shallower table suggested would only be in the way.
-            Err(_) if let Some(depth) = better_depth() => {
+            Err(Unproved::BetterAt(depth)) => {
                 known.deepen_to(depth, problem, &for_tables)?;
                 learner = known.learner();
+                account.start_again(&budget);
             }
-            Err(_) if problem.max_size.is_none() && deepenings.next().is_some() => {
+            Err(Unproved::Stuck(_)) if problem.max_size.is_none() && deepenings.next().is_some() => {
                 known.deepen(problem, &mut learner, &for_tables)?;
             }
-            Err(reason) => return Err(reason),
+            Err(Unproved::Stuck(reason)) => return Err(reason),
         }
     }
+}
+
+/// Why a table has led to no proof.
+pub(super) enum Unproved {
+    /// A new start on a table of this depth is the better buy.
+    BetterAt(u64),
+    /// Only deeper data may mend it.
+    Stuck(GaveUp),
 }
 
 /// The next guess of `learner`. It says `phase`, and again now and then with how far it has come.
@@ -87,36 +95,33 @@ fn guess(
     known.consult(|oracle| learner.guess_reporting(oracle, budget, &mut report))
 }
 
-/// Guesses and repairs the region of the heaps of `known` until it is proved. Deeper data may mend the inner error,
-/// which comes at the first flaw beyond the table if `is_depth_cheap`.
+/// Guesses and repairs the region of the heaps of `known` until it is proved.
 pub(super) fn learn(
     problem: &Problem,
     learner: &mut Learner,
     known: &KnownOutcomes,
-    is_depth_cheap: &dyn Fn() -> bool,
     budget: &Budget,
-    rounds: &mut u32,
-) -> Result<Result<Proof, GaveUp>, GaveUp> {
+    account: &mut Account,
+) -> Result<Result<Proof, Unproved>, GaveUp> {
     let (game, family, bound) = (problem.game, known.table.family(), known.table.bound());
     let (prover, heap, mut suppositions) = (Prover::new(game, family), family.largest(), 0..effort::SUPPOSING_ROUNDS);
     for _ in 0..effort::LEARNING_ROUNDS {
-        *rounds += 1;
+        account.rounds += 1;
         let region = match guess(problem, &format!("learning heaps up to {heap} from {bound}"), learner, known, budget)
         {
-            Err(error @ LearnError::Inseparable) => return Ok(Err(error.into())),
+            Err(error @ LearnError::Inseparable) => return Ok(Err(Unproved::Stuck(error.into()))),
             guess => guess?,
         };
-        let (atoms, forms) = (region.atom_count(), region.opposing_forms().len());
+        let (rounds, atoms, forms) = (account.rounds, region.atom_count(), region.opposing_forms().len());
         problem.announce(format!("proving heaps up to {heap}: attempt {rounds}, with {atoms} atoms in {forms} forms"));
         let broken = match problem.prove(&prover, &region, budget)? {
             Ok(proof) => return Ok(Ok(proof)),
             Err(broken) => broken,
         };
-        let too_shallow = || {
-            Ok(Err(GaveUp::Unsolved(format!("the region that matches all positions of {bound} is wrong beyond them"))))
-        };
-        if broken.iter().any(|position| known.is_p(position).is_none()) && is_depth_cheap() {
-            return too_shallow();
+        if let Some(depth) = account.refuted(budget).and_then(|work| known.depth_for(work))
+            && broken.iter().any(|position| known.is_p(position).is_none())
+        {
+            return Ok(Err(Unproved::BetterAt(depth)));
         }
         // The wrong label is at the position that breaks the step, or at one of its options.
         let near: Vec<_> =
@@ -129,7 +134,8 @@ pub(super) fn learn(
         if !wrong.is_empty() {
             learner.correct(wrong);
         } else if problem.max_size.is_some() || suppositions.next().is_none() || !learner.suppose(errors()) {
-            return too_shallow();
+            let reason = format!("the region that matches all positions of {bound} is wrong beyond them");
+            return Ok(Err(Unproved::Stuck(GaveUp::Unsolved(reason))));
         }
     }
     Err(GaveUp::Unsolved(KEEPS_CHANGING.to_owned()))

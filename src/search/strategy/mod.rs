@@ -1,5 +1,6 @@
 //! A strategy finds a theorem. Each is one file here, and one line of the schedule.
 
+mod account;
 mod as_described;
 mod closed_diagram;
 mod few_variables;
@@ -162,7 +163,8 @@ impl<'a> Problem<'a> {
 
     /// The proof of a region that is likely to be right, unless it is wrong. Where it can, it skips the prover.
     fn confirm(&self, prover: &Prover, region: &Formula, budget: &Budget) -> Result<Option<Proof>, GaveUp> {
-        match prover.presume(region, budget).map(|certificate| Proof::check(self.game, certificate, budget)) {
+        let check = |certificate| Proof::check(self.game, certificate, &budget.paying_for_checks());
+        match prover.presume(region, budget).map(check) {
             None | Some(Err(Rejection::TooLarge)) => Ok(self.prove(prover, region, budget)?.ok()),
             Some(Err(Rejection::OpenCase)) => Ok(None),
             Some(checked) => Ok(Some(checked?)),

@@ -7,7 +7,7 @@ use nimstrata_check::diagram::Diagram;
 use nimstrata_check::obligation::{Condition, Obligation};
 use nimstrata_check::sets::FULL;
 use nimstrata_check::{Poller, Proof, Rejection, check, obligations};
-use nimstrata_core::budget::Budget;
+use nimstrata_core::budget::{Budget, Stop};
 use nimstrata_core::formula::{Builder, Form, Formula, Test};
 use nimstrata_core::game::Convention;
 
@@ -82,4 +82,13 @@ fn a_presumed_certificate_passes_only_if_its_region_is_right() {
     assert_eq!(verdict("n1 + n3 odd"), Some(Ok(())));
     assert_eq!(verdict("n1 + n3 odd and n2 != 700"), Some(Err(Rejection::OpenCase)));
     assert_eq!(verdict("n1 + n3 odd or n2 > n4"), None);
+}
+
+#[test]
+fn the_checker_spends_work_only_when_it_is_asked_to() {
+    let text = (1..=9).map(|heap| format!("n{heap} mod 3 = {} or n{heap} = {heap}", heap % 3)).join(") and (");
+    let (case, budget) = (Case::new("0.77", None, "1..9", &format!("({text})")), Budget::unlimited().with_work(1));
+    let certificate = Prover::new(&case.game, &case.family).presume(&case.formula, &Budget::unlimited()).unwrap();
+    let verdicts = [budget.clone(), budget.paying_for_checks()].map(|it| check(&case.game, &certificate, &it).err());
+    assert_eq!(verdicts, [Some(Rejection::OpenCase), Some(Rejection::Stopped(Stop::Work))]);
 }
